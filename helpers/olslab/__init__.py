@@ -1,0 +1,29 @@
+"""Everything that the lessons import: fitting, data, figures, labs, checks and the review."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from olslab.checking.notebook import check, hint
+    from olslab.errors import InputError
+    from olslab.least_squares import Fit, fit
+
+# Imported on first use, so that `import olslab` and `olslab --help` stay quick.
+_HOMES = {
+    "Fit": "olslab.least_squares",
+    "InputError": "olslab.errors",
+    "check": "olslab.checking.notebook",
+    "fit": "olslab.least_squares",
+    "hint": "olslab.checking.notebook",
+}
+__all__ = ["Fit", "InputError", "check", "fit", "hint"]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'olslab' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return __all__
