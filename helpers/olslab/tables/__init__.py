@@ -1,0 +1,8 @@
+"""Tables as people save them, and their columns as numbers or times."""
+
+from olslab.tables.columns import find_column
+from olslab.tables.numbers import as_numbers
+from olslab.tables.reading import read_table
+from olslab.tables.times import as_times
+
+__all__ = ["as_numbers", "as_times", "find_column", "read_table"]

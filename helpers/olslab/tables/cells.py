@@ -1,0 +1,41 @@
+"""Columns of text cells, held in Arrow so that a million are handled at once."""
+
+from typing import TypeAlias
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+Cells: TypeAlias = pa.ChunkedArray
+
+# Among words only these are missing: "None", "Na" and "-" can be levels of a category.
+MISSING_WORDS = ("", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "<NA>", "NaT", "\\N")
+MISSING_VALUES = frozenset(
+    {word.lower() for word in MISSING_WORDS}
+    | {"none", "nil", "missing", "n.a.", "#na", "#nv", "-nan", "-", "--", "–", "—", "?", "."}
+)
+
+
+def cells_of(series: pd.Series) -> Cells:
+    """Any column as trimmed text, with null for every spelling of missing."""
+    text = pa.table({"text": pa.array(series.astype("string"))})["text"]
+    return without_missing(text.cast(pa.string()))
+
+
+def without_missing(cells: Cells) -> Cells:
+    cells = pc.utf8_trim_whitespace(cells)
+    return blanked(cells, pc.is_in(pc.ascii_lower(cells), pa.array(MISSING_VALUES)))
+
+
+def blanked(cells: Cells, where: pa.ChunkedArray) -> Cells:
+    return pc.if_else(where, pa.scalar(None, cells.type), cells)
+
+
+def matching(cells: Cells, pattern: str) -> np.ndarray:
+    """Which cells are, as a whole, of this pattern."""
+    return pc.match_substring_regex(cells, f"^(?:{pattern})$").fill_null(False).to_numpy()
+
+
+def present(cells: Cells) -> np.ndarray:
+    return cells.is_valid().to_numpy()

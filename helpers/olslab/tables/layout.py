@@ -1,0 +1,149 @@
+"""Where the table is among a file's rows: below any title, and above any notes."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from statistics import median_high
+from typing import NamedTuple
+
+import pyarrow as pa
+
+from olslab.errors import InputError
+from olslab.tables.cells import MISSING_VALUES, Cells
+from olslab.tables.columns import quoted
+from olslab.tables.limits import check_shape
+from olslab.tables.numerals import is_number
+
+HEAD_ROWS = 200
+"""The separator and the header are found from this many rows that are not empty."""
+
+
+class Row(NamedTuple):
+    """A row that is not empty, with its cells trimmed."""
+
+    line: int
+    cells: list[str]
+
+    @property
+    def filled(self) -> list[str]:
+        return [cell for cell in self.cells if cell]
+
+    @property
+    def extent(self) -> int:
+        """The number of cells up to the last that holds something."""
+        return max(index for index, cell in enumerate(self.cells, 1) if cell)
+
+    @property
+    def all_words(self) -> bool:
+        return not any(is_number(cell) or cell.lower() in MISSING_VALUES for cell in self.filled)
+
+
+@dataclass
+class Grid:
+    """The header and the cells below it, still as text, with null for an empty cell."""
+
+    names: list[str]
+    columns: list[Cells]
+    place: Callable[[int], str]
+    """Says where in the file the row at this position is."""
+    separator: str | None = None
+
+
+def find_header(rows: Sequence[Row]) -> Row:
+    """The first row that is as wide as the table, and is no title."""
+    if not rows:
+        raise InputError("It is empty.")
+    wide = [row for row in rows if len(row.filled) > 1]
+    if not wide:
+        return _lone_header(rows)
+    extent = median_high(row.extent for row in wide)
+    filled = median_high(len(row.filled) for row in wide)
+    full = [row for row in rows if row.extent >= extent and 2 * len(row.filled) >= filled]
+    while len(full) > 1 and _is_title(full[0], full[1], rows):
+        full.pop(0)
+    header = full[0]
+    if _is_data(header, [row for row in rows if row.line > header.line]):
+        above = [row for row in rows if row.line < header.line and row.all_words]
+        if above and len(above[-1].filled) > 1:
+            return above[-1]
+        raise _no_header(header)
+    return header
+
+
+def _lone_header(rows: Sequence[Row]) -> Row:
+    """In a single column a title is as wide as the header, so its wording must tell."""
+    for row, following in pairwise(rows):
+        text = row.filled[0]
+        if is_number(text):
+            raise _no_header(row)
+        set_apart = following.line > row.line + 1 and len(text.split()) > 2
+        if not following.all_words or not (set_apart or is_note(text)):
+            return row
+    return rows[0]
+
+
+def is_note(text: str) -> bool:
+    return bool(re.match(r"#.|//|.*:( |$)", text)) or len(text.split()) > 3
+
+
+def _is_title(row: Row, following: Row, rows: Sequence[Row]) -> bool:
+    """Whether a row as wide as the table is a title all the same, such as "Sales, 2024"."""
+    if re.match("#.|.*:$", row.filled[0]) and following.all_words:
+        return True
+    below = [other for other in rows if other.line > following.line]
+    if not (following.all_words and _numeric_columns(below)):
+        return False
+    set_apart = following.line > row.line + 1
+    return set_apart or not row.all_words or len(row.filled) < len(following.filled)
+
+
+def _numeric_columns(rows: Sequence[Row]) -> list[int]:
+    columns = zip(*(row.cells for row in rows[:5]), strict=False)
+    return [index for index, cells in enumerate(columns) if all(map(is_number, cells))]
+
+
+def _is_data(row: Row, below: Sequence[Row]) -> bool:
+    cells = [row.cells[index] for index in _numeric_columns(below) if index < len(row.cells)]
+    if not cells or not all(map(is_number, cells)):
+        return False
+    # Columns may be named 0, 1, 2 or 2023, 2024.
+    counts_up = all(
+        left.isdecimal() and right.isdecimal() and float(right) == float(left) + 1
+        for left, right in pairwise(cells)
+    )
+    return not (len(cells) > 1 and counts_up)
+
+
+def _no_header(row: Row) -> InputError:
+    return InputError(
+        f"Line {row.line} starts the table with values ({quoted(', '.join(row.filled))}). "
+        "Put a header above it, with a name for each column."
+    )
+
+
+def grid_of(header: Row, body: Iterable[Row], separator: str | None = None) -> Grid:
+    """Lines up rows of any length under their header."""
+    lines: list[int] = []
+    batches: list[list[pa.Array]] = []
+    pending: list[list[str]] = []
+    width = len(header.cells)
+    check_shape(1, width)
+
+    def flush() -> None:
+        padded = (cells + [""] * (width - len(cells)) for cells in pending)
+        batches.append([pa.array(column, pa.string()) for column in zip(*padded, strict=True)])
+        pending.clear()
+
+    for row in body:
+        lines.append(row.line)
+        check_shape(len(lines), width)
+        pending.append(row.cells[:width])
+        if len(pending) == 2_000:
+            flush()
+    if pending:
+        flush()
+    columns = [
+        pa.chunked_array([batch[index] for batch in batches], pa.string()) for index in range(width)
+    ]
+    return Grid(header.cells, columns, lambda position: f"line {lines[position]}", separator)

@@ -1,0 +1,128 @@
+"""How numbers are written: decimal marks, thousands separators, signs and symbols."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from olslab.tables.cells import Cells, blanked, matching, present
+
+_SPACES = " \u00a0\u202f\u2009"
+_CURRENCY = "[$€£¥₹]"
+
+
+def _numeral(mark: str, group: str) -> str:
+    grouped = "|".join(rf"(?:{sign}\d{{3}})+" for sign in (group, f"[{_SPACES}]", "['’]"))
+    whole = rf"\d+|[1-9]\d{{0,2}}(?:{grouped})|[1-9]\d?(?:{group}\d\d)+{group}\d{{3}}"
+    return rf"(?:(?:{whole})(?:{mark}\d*)?|{mark}\d+)(?:[eE][-+−]?\d+)?"
+
+
+def _dressed(numeral: str) -> str:
+    """With a sign or an accountant's brackets, and a currency or per cent sign."""
+    amount = f"(?:{_CURRENCY}[{_SPACES}]?[-−]?)?{numeral}(?:[{_SPACES}]?(?:{_CURRENCY}|%))?"
+    return rf"[-+−–]?{amount}|\({amount}\)|[-+]?(?i:inf|infinity)"
+
+
+NUMBER = {".": _dressed(_numeral(r"\.", ",")), ",": _dressed(_numeral(",", r"\."))}
+"""The pattern of a number, by its decimal mark."""
+_ANY_NUMBER = re.compile("|".join(NUMBER.values()))
+
+AMBIGUITY = (
+    "where the mark could be a decimal mark or a thousands separator. Write the column without "
+    "thousands separators, and with one decimal more if it is a decimal mark"
+)
+
+
+def is_number(text: str) -> bool:
+    return _ANY_NUMBER.fullmatch(text) is not None
+
+
+def plain_numbers(cells: Cells) -> pa.ChunkedArray | None:
+    """The numbers, if every cell is written as a program would write it."""
+    try:
+        # Arrow does not stop at a cell that fails, so a few are tried first.
+        cells[:100].cast(pa.float64())
+        numbers = cells.cast(pa.float64())
+    except pa.ArrowInvalid:
+        return None
+    if pc.all(pc.equal(numbers, pc.floor(numbers))).as_py():
+        with suppress(pa.ArrowInvalid):
+            cells[:100].cast(pa.int64())
+            return cells.cast(pa.int64())
+    return numbers
+
+
+@dataclass
+class Numerals:
+    """A column of trimmed cells, and which of them read as numbers under each decimal mark."""
+
+    cells: Cells
+    fits: dict[str, np.ndarray]
+
+    @classmethod
+    def of(cls, cells: Cells) -> "Numerals":
+        return cls(cells, {mark: matching(cells, number) for mark, number in NUMBER.items()})
+
+    @property
+    def mark(self) -> str | None:
+        """The decimal mark that the column itself shows, if it shows one."""
+        points, commas = self.fits["."].sum(), self.fits[","].sum()
+        if np.array_equal(self.fits["."], self.fits[","]):
+            return None
+        return "." if points >= commas else ","
+
+    def first_ambiguous(self) -> int | None:
+        """The position of a cell such as 1,234, if no other cell settles its meaning."""
+        if self.mark:
+            return None
+        return first(self.fits["."] & matching(self.cells, ".*[.,].*"))
+
+    def first_stray(self) -> int | None:
+        """The position of a cell that is not a number, or not in the unit of the others."""
+        stray = first(present(self.cells) & ~self.fits[self.mark or "."])
+        if stray is not None:
+            return stray
+        percent = matching(self.cells, r".*%\)?")
+        others = present(self.cells) & ~percent
+        if percent.any() and others.any():
+            return first(min(percent, others, key=np.sum))
+        symbols = pc.struct_field(pc.extract_regex(self.cells, f"(?P<sign>{_CURRENCY})"), "sign")
+        currencies = pc.unique(symbols.drop_null())
+        return pc.index(symbols, currencies[1]).as_py() if len(currencies) > 1 else None
+
+    def mostly_numbers(self) -> bool:
+        """Whether numbers prevail, by their count or by their variety."""
+        is_numeral = self.fits["."] | self.fits[","]
+        numbers = self.cells.filter(is_numeral)
+        words = self.cells.filter(~is_numeral).drop_null()
+        return len(numbers) >= len(words) or len(numbers.unique()) > 3 * len(words.unique())
+
+    def numbers(self, mark: str) -> pa.ChunkedArray:
+        """The values of a column that has no stray cell."""
+        cells = pc.replace_substring(self.cells, "," if mark == "." else ".", "")
+        cells = pc.replace_substring(cells, ",", ".")
+        if (numbers := plain_numbers(cells)) is not None:
+            return numbers
+        for pattern, replacement in (
+            (f"[{_SPACES}'’)]|{_CURRENCY}", ""),
+            ("[(−–]", "-"),
+            ("^([^eE]*)%", r"\1e-2"),
+        ):
+            cells = pc.replace_substring_regex(cells, pattern, replacement)
+        return plain_numbers(cells)
+
+
+def truth_values(cells: Cells) -> pa.ChunkedArray | None:
+    """1 and 0, if the column holds only TRUE and FALSE."""
+    lower = pc.ascii_lower(cells)
+    truths = blanked(lower, pc.invert(pc.is_in(lower, pa.array(["true", "false"]))))
+    return (
+        pc.equal(truths, "true").cast(pa.int64()) if truths.null_count == cells.null_count else None
+    )
+
+
+def first(where: np.ndarray) -> int | None:
+    return int(where.argmax()) if where.any() else None

@@ -1,0 +1,46 @@
+"""Reading a file of any supported kind."""
+
+import os
+from pathlib import Path
+
+import pandas as pd
+
+from olslab.errors import InputError
+from olslab.tables import limits
+from olslab.tables.delimited import read_delimited, to_utf8
+from olslab.tables.frames import frame_of
+from olslab.tables.parquet import read_parquet
+from olslab.tables.workbooks import read_workbook
+
+
+def read_table(path: str | os.PathLike[str], *, text: bool = False) -> pd.DataFrame:
+    """The table in a CSV, TSV, Excel or Parquet file, however it was saved.
+
+    Columns of numbers come back as numbers; dates and words stay as they are. With `text`, every
+    cell is a string, and an empty one is "". Raises InputError where the file is ambiguous.
+    """
+    try:
+        frame = _read(Path(path).expanduser(), text=text)
+        if frame.empty:
+            raise InputError("It has no rows below its header.")
+    except InputError as error:
+        raise InputError(f"Cannot read {path}. {error}") from error
+    except OSError as error:
+        raise InputError(f"Cannot read {path}. {error.strerror}.") from error
+    return frame
+
+
+def _read(path: Path, *, text: bool) -> pd.DataFrame:
+    limits.check_limit(path.stat().st_size, limits.MAX_FILE_BYTES, "bytes")
+    data = path.read_bytes()
+    # The content decides, because exports often carry the wrong extension.
+    if data.startswith(b"PAR1") and (data.endswith(b"PAR1") or path.suffix == ".parquet"):
+        return read_parquet(data, text=text)
+    if data.startswith(b"PK\x03\x04"):
+        return frame_of(read_workbook(data, text=text), text=text)
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
+        raise InputError(
+            "It is an old (.xls) or password-protected workbook. Save it as .xlsx or CSV."
+        )
+    data = to_utf8(data)
+    return frame_of(read_delimited(data), text=text)
