@@ -1,0 +1,1 @@
+"""The instructor's side: exercise specs, the build, the grader and the cohort tools."""

@@ -136,14 +136,16 @@ def _factor(table: Array, intercept: bool) -> tuple[Array, Array]:
     centred = table - means[:, None]
     gram = centred @ centred.T
     lengths = np.sqrt(np.diag(gram)[:-1])
+    upper: Array
     if lengths.all() and (
         np.linalg.cond(gram[:-1, :-1] / np.outer(lengths, lengths)) < _WELL_CONDITIONED**2
     ):
         lower = np.linalg.cholesky(gram[:-1, :-1])
         upper = np.column_stack([lower.T, np.linalg.solve(lower, gram[:-1, -1])])
     else:
-        upper = np.linalg.qr(centred.T, mode="r")[: len(lengths)]
-    upper[0] += upper[0, 0] * means / table[0, 0] if intercept else 0.0
+        upper = np.asarray(np.linalg.qr(centred.T, mode="r"))[: len(lengths)]
+    if intercept:
+        upper[0] += upper[0, 0] * means / table[0, 0]  # Undoes the centring.
     return upper[:, :-1], upper[:, -1]
 
 

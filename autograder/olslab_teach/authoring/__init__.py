@@ -1,0 +1,1 @@
+"""From a lesson's text and specs to its notebooks and practice data."""

@@ -1,0 +1,68 @@
+"""Keeps `course/` and the practice data in step with the lessons' text and specs."""
+
+import json
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import nbformat
+
+from olslab.checking.practice import SHIPPED
+from olslab.checking.values import same
+from olslab.lessons import COURSE
+from olslab_teach import catalogue
+from olslab_teach.authoring.release import release_notebook
+from olslab_teach.authoring.source import source_notebook
+from olslab_teach.spec import Exercise
+
+
+def build(names: Sequence[str] = (), *, write: bool) -> list[Path]:
+    """The generated files that are stale. With `write`, they are brought up to date."""
+    lessons = catalogue.lessons(names)
+    wanted = dict(file for lesson in lessons for file in _generated(lesson))
+    if names:
+        present = [path for lesson in lessons for path in (SHIPPED / lesson.name).glob("*.json")]
+    else:
+        present = [*SHIPPED.glob("*/*.json"), *COURSE.glob("*.ipynb")]
+    left_over = sorted(set(present) - wanted.keys())
+    stale = [path for path, text in wanted.items() if not _holds(path, text)]
+    if write:
+        for path in left_over:
+            path.unlink()
+        for path in stale:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(wanted[path], encoding="utf-8", newline="\n")
+    return stale + left_over
+
+
+def practice_json(exercise: Exercise) -> str:
+    """An exercise's practice data, with a line for each field."""
+    fields = [
+        f"{json.dumps(name)}: {json.dumps(value, ensure_ascii=False, separators=(',', ':'))}"
+        for name, value in exercise.practice().items()
+    ]
+    return "{\n" + ",\n".join(fields) + "\n}\n"
+
+
+def _generated(lesson: catalogue.Lesson) -> Iterator[tuple[Path, str]]:
+    notebook = release_notebook(source_notebook(lesson))
+    yield COURSE / f"{lesson.name}.ipynb", nbformat.writes(notebook) + "\n"
+    for name, exercise in lesson.exercises.items():
+        yield SHIPPED / lesson.name / f"{name}.json", practice_json(exercise)
+
+
+def _holds(path: Path, text: str) -> bool:
+    if not path.exists():
+        return False
+    stored = path.read_text(encoding="utf-8")
+    if stored == text or path.suffix != ".json":
+        return stored == text
+    # The last digits of computed values differ between machines. That is not staleness.
+    old, new = (_as_floats(version) for version in (stored, text))
+    tolerance = {"rtol": new.pop("rtol", 1e-8), "atol": new.pop("atol", 1e-10)}
+    settings_agree = all(old.pop(name, value) == value for name, value in tolerance.items())
+    return settings_agree and same(old, new, tolerance["rtol"] / 2, tolerance["atol"] / 2)
+
+
+def _as_floats(text: str) -> Any:
+    return json.loads(text, parse_int=float)

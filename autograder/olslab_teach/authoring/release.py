@@ -1,0 +1,59 @@
+"""Turns a source notebook into the learner's copy, with nbgrader's own preprocessors."""
+
+import copy
+import re
+from typing import Any
+
+from nbformat import NotebookNode
+from nbgrader.converters import GenerateAssignment
+from nbgrader.preprocessors import ClearMarkScheme, ClearSolutions, InstantiateTests, SaveCells
+from traitlets import default
+
+STARTER_MARK = "#:"
+_STARTER_LINE = re.compile(rf"^([ \t]*){STARTER_MARK} ?(.*)$", re.MULTILINE)
+_SOLUTION = re.compile(r"^[^\n]*BEGIN SOLUTION.*?END SOLUTION[^\n]*", re.MULTILINE | re.DOTALL)
+
+
+class GiveStarters(ClearSolutions):
+    """Where a solution has lines marked `#:`, the learner gets those instead of the usual stub."""
+
+    @default("code_stub")
+    def _stub(self) -> dict[str, str]:
+        return {"python": "raise NotImplementedError  # replace this line with your code"}
+
+    @default("text_stub")
+    def _text_stub(self) -> str:
+        return "*Double-click here, and replace this line with your answer.*"
+
+    def _replace_solution_region(self, cell: NotebookNode, language: str) -> bool:
+        def starter(solution: re.Match[str]) -> str:
+            lines = [
+                (indent + code).rstrip() for indent, code in _STARTER_LINE.findall(solution[0])
+            ]
+            return "\n".join(lines) or solution[0]
+
+        before = cell.source
+        cell.source = _SOLUTION.sub(starter, before)
+        return super()._replace_solution_region(cell, language) or cell.source != before
+
+
+class ClearRubrics(ClearMarkScheme):
+    """Allows a rubric in a read-only question. A task cell would need marking even when blank."""
+
+    @default("enforce_metadata")
+    def _anywhere(self) -> bool:
+        return False
+
+
+_OURS = {ClearSolutions: GiveStarters, ClearMarkScheme: ClearRubrics}
+GENERATE: list[Any] = [_OURS.get(step, step) for step in GenerateAssignment.preprocessors.default()]
+"""The steps of `nbgrader generate_assignment` in an olslab course."""
+
+
+def release_notebook(source: NotebookNode) -> NotebookNode:
+    """What `nbgrader generate_assignment` makes of `source`, without a gradebook."""
+    notebook = copy.deepcopy(source)
+    for step in GENERATE:
+        if step not in (InstantiateTests, SaveCells):
+            notebook, _ = step().preprocess(notebook, {})
+    return notebook

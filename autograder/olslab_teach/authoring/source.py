@@ -1,0 +1,112 @@
+"""Turns a lesson's text into nbgrader's source notebook: metadata, test cells, headings, rules."""
+
+import hashlib
+import re
+from collections import Counter
+from typing import Any
+
+import jupytext
+from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+
+from olslab.errors import InputError
+from olslab.keys import KEY_VARIABLE
+from olslab_teach.authoring.release import STARTER_MARK
+from olslab_teach.catalogue import Lesson
+from olslab_teach.spec import Exercise
+
+NOTEBOOK_FORMAT = 1
+KEY_CELL = "key"
+_HEADING = "### Exercise: "
+_BEGIN = "### BEGIN SOLUTION"
+_KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
+_TEST = """olslab.check("{name}")
+### BEGIN HIDDEN TESTS
+from olslab_teach.hidden import hidden_test
+
+hidden_test("{lesson}", "{name}")
+### END HIDDEN TESTS"""
+
+
+def source_notebook(lesson: Lesson) -> NotebookNode:
+    """The instructor's notebook, with solutions, hidden tests and rubrics."""
+    cells: list[NotebookNode] = []
+    done: list[str] = []
+    for cell in jupytext.reads(lesson.text.read_text(encoding="utf-8"), "py:percent").cells:
+        name = cell.metadata.get("answer")
+        if name is None:
+            new_cell = new_code_cell if cell.cell_type == "code" else new_markdown_cell
+            cells.append(new_cell(cell.source.strip("\n")))
+        elif cell.cell_type == "markdown":
+            points = cell.metadata.get("points", 4)
+            cells[-1].source += f"\n\n*{_points(points)}, marked by a person.*"
+            _tag(cells[-1], f"{name}_question", locked=True)
+            answer = new_markdown_cell(cell.source.strip("\n"))
+            cells.append(_tag(answer, name, solution=True, grade=True, points=points))
+        elif name == KEY_CELL:
+            starter = [f'{KEY_VARIABLE} = ""  # your name, between the quotes']
+            cells.append(_answer_cell(name, cell.source, starter))
+        elif name in lesson.exercises and name not in done:
+            done.append(name)
+            exercise = lesson.exercises[name]
+            _finish_statement(cells, exercise, _number(lesson, len(done)))
+            test = new_code_cell(_TEST.format(lesson=lesson.name, name=name))
+            cells.append(_answer_cell(name, cell.source, exercise.starter()))
+            cells.append(
+                _tag(test, f"{name}_test", grade=True, locked=True, points=exercise.points)
+            )
+        else:
+            raise InputError(f"{lesson.name}: the answer cell {name!r} has no spec of its own.")
+    if unused := lesson.exercises.keys() - done:
+        raise InputError(f"{lesson.name}: no answer cell for {', '.join(sorted(unused))}.")
+    _give_ids(cells)
+    metadata = {
+        "kernelspec": _KERNEL,
+        "language_info": {"name": "python"},
+        "olslab": {"lesson": lesson.name, "format": NOTEBOOK_FORMAT},
+    }
+    return new_notebook(cells=cells, metadata=metadata)
+
+
+def _answer_cell(name: str, source: str, starter: list[str]) -> NotebookNode:
+    if _BEGIN not in source:
+        raise InputError(f"The answer cell {name!r} needs a `{_BEGIN}` line.")
+    if STARTER_MARK not in source:
+        marked = [f"{STARTER_MARK} {line}" for line in starter]
+        source = source.replace(_BEGIN, "\n".join([_BEGIN, *marked]), 1)
+    return _tag(new_code_cell(source.strip("\n")), name, solution=True)
+
+
+def _finish_statement(cells: list[NotebookNode], exercise: Exercise, number: str) -> None:
+    """Number the exercise's heading, and put its points and rules under the statement."""
+    waiting = [cell for cell in cells if cell.source.startswith(_HEADING)]
+    if len(waiting) != 1:
+        raise InputError(f"{exercise.name!r} needs one cell before it that starts `{_HEADING}`.")
+    heading = f"### Exercise {number}{' (stretch)' * exercise.stretch}: "
+    statement = heading + waiting[0].source.removeprefix(_HEADING)
+    waiting[0].source = f"{statement}\n\n*{_points(exercise.points)}. {exercise.rules()}*"
+
+
+def _number(lesson: Lesson, count: int) -> str:
+    chapter = re.match(r"\d+", lesson.name)
+    return f"{int(chapter[0])}.{count}" if chapter else str(count)
+
+
+def _points(points: float) -> str:
+    return f"{points:g} point{'s' * (points != 1)}"
+
+
+def _tag(cell: NotebookNode, grade_id: str, **roles: Any) -> NotebookNode:
+    usual = {"grade": False, "solution": False, "locked": False, "task": False}
+    cell.metadata["nbgrader"] = {"grade_id": grade_id, "schema_version": 3, **usual, **roles}
+    return cell
+
+
+def _give_ids(cells: list[NotebookNode]) -> None:
+    """Ids that stay the same from build to build, so that diffs show only real changes."""
+    seen: Counter[str] = Counter()
+    for cell in cells:
+        digest = hashlib.sha256(cell.source.encode()).hexdigest()[:8]
+        name = cell.metadata.get("nbgrader", {}).get("grade_id", digest)
+        cell.id = f"{name}-{seen[name]}" if seen[name] else name
+        seen[name] += 1

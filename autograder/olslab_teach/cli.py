@@ -1,0 +1,30 @@
+"""The `olslab-teach` command. Each command imports its own work, so that `--help` is quick."""
+
+from pathlib import Path
+
+import click
+
+from olslab.commands import Commands
+
+_PATH = click.Path(path_type=Path)
+
+
+@click.group(cls=Commands)
+@click.version_option(package_name="olslab")
+def main() -> None:
+    """Teach the olslab course: hand it out, grade it and see what to reteach."""
+
+
+@main.command()
+@click.argument("lessons", nargs=-1)
+@click.option("--check", is_flag=True, help="Change nothing; fail if anything is stale.")
+def build(lessons: tuple[str, ...], check: bool) -> None:
+    """Regenerate course/ and the practice data from solutions/ and the specs."""
+    from olslab_teach.authoring.build import build
+
+    stale = build(lessons, write=not check)
+    for path in stale:
+        click.echo(f"{'Stale' if check else 'Updated'}: {path.parent.name}/{path.name}")
+    if check and stale:
+        raise click.ClickException("Run `olslab-teach build`, and commit the result.")
+    click.echo("Everything is up to date.")

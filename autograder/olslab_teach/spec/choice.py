@@ -1,0 +1,60 @@
+"""Exercises whose answer is a choice for each of several items."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from olslab.checking import choices
+from olslab.checking.answers import Answers
+from olslab.checking.forms import read_key
+from olslab.checking.verdict import Verdict
+from olslab_teach.spec.exercise import Exercise
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Choice(Exercise):
+    """Choose an option for each of several items. The marks need every graded item right."""
+
+    options: Mapping[str, str]
+    """Each option, and a sentence on what the evidence looks like when it is the right one."""
+    practice_items: Mapping[str, tuple[str, str]]
+    """For each item that the check explains: the right option, and why."""
+    graded_items: Mapping[str, str] | Callable[[str], Mapping[str, str]]
+    """The right option for each graded item, or a function that finds them from the key."""
+    points: float = 2
+
+    @property
+    def personal(self) -> bool:
+        return callable(self.graded_items)
+
+    def truth(self, key: str) -> dict[str, str]:
+        return dict(self.graded_items(key) if callable(self.graded_items) else self.graded_items)
+
+    def question(self) -> dict[str, Any]:
+        return {"kind": "choice", **self._question}
+
+    def grade(self, answers: Answers) -> Verdict:
+        question = self._question.copy()
+        question["truth"] = self.truth(read_key(answers))
+        return choices.judge(question, answers)
+
+    def rules(self) -> str:
+        return (
+            "The check explains the practice items. "
+            "The others are judged at grading, and all must be right."
+        )
+
+    def starter(self) -> list[str]:
+        options = ", ".join(f'"{option}"' for option in self.options)
+        blanks = [f'    "{label}": ...,' for label in [*self.practice_items, *self.truth("")]]
+        return [f"# Choose from {options}.", f"{self.name} = {{", *blanks, "}"]
+
+    @cached_property
+    def _question(self) -> choices.ChoiceQuestion:
+        return {
+            "name": self.name,
+            "options": dict(self.options),
+            "practice": dict(self.practice_items),
+            "graded": list(self.truth("")),
+        }

@@ -1,0 +1,129 @@
+"""Exercises whose answer is a function."""
+
+import inspect
+import json
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from olslab.checking import functions
+from olslab.checking.answers import Answers, Namespace, Reply
+from olslab.checking.from_scratch import FITTERS
+from olslab.checking.inputs import pack
+from olslab.checking.values import leaves
+from olslab.checking.verdict import Verdict
+from olslab.errors import InputError
+from olslab.keys import random_for
+from olslab_teach.spec.exercise import Exercise
+
+Random = np.random.RandomState
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """A wrong implementation, and what to tell a learner whose answer behaves like it."""
+
+    says: str
+    wrong: Callable[..., Any]
+    _: KW_ONLY
+    trap: str = ""
+    """Set if it fails only the cases of that `Trap`; then its wrong values need not repeat."""
+    starter: bool = False
+    """Set on the bug that a bug hunt hands out. `says` then gives the symptom, not the cause."""
+
+
+@dataclass(frozen=True)
+class Trap:
+    """A case that is there to catch one weakness, such as lost digits or overflow."""
+
+    name: str
+    inputs: tuple[Any, ...]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Function(Exercise):
+    """Write a function. Practice and hidden cases come from one generator, with other seeds."""
+
+    reference: Callable[..., Any]
+    cases: Callable[[Random], Iterable[tuple[Any, ...] | Trap]]
+    mistakes: Sequence[Mistake]
+    points: float = 2
+    from_scratch: bool = True
+    also_barred: Mapping[str, str] = field(default_factory=dict)
+    """More that may not run: its name for the statement, and a pattern for `module.function`."""
+    rtol: float = 1e-8
+    atol: float = 1e-10
+
+    def question(self) -> dict[str, Any]:
+        return {"kind": "function", **self._practice}
+
+    def grade(self, answers: Answers) -> Verdict:
+        return functions.judge(self._hidden, answers)
+
+    def rules(self) -> str:
+        barred = ["library fitter (`lstsq`, `polyfit`, scikit-learn, `olslab.fit` and the like)"]
+        barred = barred * self.from_scratch + [f"`{name}`" for name in self.also_barred]
+        return f"From scratch: no {', no '.join(barred)}." if barred else "Any library may help."
+
+    @cached_property
+    def _practice(self) -> functions.FunctionQuestion:
+        cases = self._cases("practice")
+        ordinary = [case["inputs"] for case in cases if not case["trap"]]
+        return {
+            "name": self.name,
+            "parameters": list(inspect.signature(self.reference).parameters),
+            "cases": cases,
+            "mistakes": [
+                {
+                    "says": mistake.says,
+                    "outcomes": [
+                        functions.outcome(reply)
+                        for reply in _run(mistake.wrong, [] if mistake.trap else ordinary)
+                    ],
+                    "trap": mistake.trap,
+                    "starter": mistake.starter,
+                }
+                for mistake in self.mistakes
+            ],
+            "barred": [*(FITTERS if self.from_scratch else ()), *self.also_barred.values()],
+            "rtol": self.rtol,
+            "atol": self.atol,
+        }
+
+    @cached_property
+    def _hidden(self) -> functions.FunctionQuestion:
+        question = self._practice.copy()
+        shown = [case["inputs"] for case in question["cases"]]
+        fresh = [case for case in self._cases("hidden") if case["inputs"] not in shown]
+        if not fresh:
+            raise InputError(f"{self.name}: no case uses the random stream, so none is hidden.")
+        for case in fresh:
+            case["hidden"] = True
+        question["cases"] = question["cases"] + fresh
+        return question
+
+    def _cases(self, seed: str) -> list[functions.Case]:
+        """The cases of one seed, the smallest first."""
+        cases: list[functions.Case] = []
+        for drawn in self.cases(random_for(self.name, seed)):
+            case = drawn if isinstance(drawn, Trap) else Trap("", drawn)
+            inputs = pack(case.inputs)
+            (reply,) = _run(self.reference, [inputs])
+            if reply.trouble or any(map(_is_no_answer, leaves(reply.value))):
+                raise InputError(f"{self.name}: the reference fails on a {seed} case: {reply}")
+            cases.append({"inputs": inputs, "expected": reply.value, "trap": case.name})
+        return sorted(cases, key=lambda case: json.dumps(case["inputs"]).count(","))
+
+
+def _run(function: Callable[..., Any], cases: list[list[Any]]) -> list[Reply]:
+    return Namespace({"function": function}).call("function", cases, barred=())
+
+
+def _is_no_answer(leaf: object) -> bool:
+    return (
+        leaf is None or str(leaf).startswith("<") or (isinstance(leaf, float) and math.isnan(leaf))
+    )

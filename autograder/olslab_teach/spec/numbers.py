@@ -1,0 +1,85 @@
+"""Exercises whose answer is numbers worked by hand."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from olslab.checking import by_hand
+from olslab.checking.answers import Answers
+from olslab.checking.values import shape
+from olslab.checking.verdict import Verdict
+from olslab_teach.spec.exercise import Exercise
+
+
+@dataclass(frozen=True)
+class Step:
+    """One number, or list of numbers, of a calculation by hand."""
+
+    label: str
+    formula: str
+    """A NumPy expression in the givens and the labels of earlier steps."""
+    note: str = ""
+    """The unit or meaning, shown beside the blank."""
+    slips: Mapping[str, str] = field(default_factory=dict)
+    """Wrong formulas, and what to say of each."""
+    decimals: int | None = None
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Numbers(Exercise):
+    """Work numbers by hand, and type them into a dictionary."""
+
+    steps: Sequence[Step]
+    givens: Mapping[str, Any] | Callable[[str], Any] = field(default_factory=dict)
+    """Named numbers and arrays, or a function of `olslab` that makes them from the key."""
+    decimals: int = 2
+
+    @property
+    def personal(self) -> bool:
+        return callable(self.givens)
+
+    def question(self) -> dict[str, Any]:
+        return {"kind": "numbers", **self._question}
+
+    def grade(self, answers: Answers) -> Verdict:
+        return by_hand.judge(self._question, answers)
+
+    def worked(self, key: str) -> list[by_hand.Worked]:
+        return by_hand.steps_for(self._question, key)
+
+    def rules(self) -> str:
+        precision = f"Give numbers {_precision(self.decimals)}" + "".join(
+            f", `{step.label}` {_precision(step.decimals)}"
+            for step in self.steps
+            if step.decimals not in (None, self.decimals)
+        )
+        return f"{precision}."
+
+    def starter(self) -> list[str]:
+        blanks = []
+        for step, worked in zip(self.steps, self.worked(""), strict=True):
+            size = shape(worked["values"][0])
+            blank = f"[{', '.join(['...'] * size[0])}]" if size else "..."
+            blanks.append(f'    "{step.label}": {blank},' + f"  # {step.note}" * bool(step.note))
+        return [f"{self.name} = {{", *blanks, "}"]
+
+    @cached_property
+    def _question(self) -> by_hand.NumbersQuestion:
+        formulas: list[by_hand.Formula] = [
+            {
+                "label": step.label,
+                "formula": step.formula,
+                "decimals": self.decimals if step.decimals is None else step.decimals,
+                "slips": [(says, formula) for formula, says in step.slips.items()],
+            }
+            for step in self.steps
+        ]
+        if callable(self.givens):
+            data = f"{self.givens.__module__}:{self.givens.__name__}"
+            return {"name": self.name, "formulas": formulas, "data": data}
+        return {"name": self.name, "steps": by_hand.work(formulas, self.givens)}
+
+
+def _precision(decimals: int | None) -> str:
+    return f"to {decimals} decimal place{'s' * (decimals != 1)}" if decimals else "as whole numbers"

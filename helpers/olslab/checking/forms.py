@@ -1,0 +1,26 @@
+"""Answers that are a dictionary with blanks to fill in: numbers by hand, and choices."""
+
+from collections.abc import Iterable
+
+from olslab.checking.answers import Answers
+from olslab.checking.values import Plain
+from olslab.checking.verdict import Status, Verdict, not_defined
+from olslab.keys import KEY_VARIABLE, normal_key
+
+
+def read_form(name: str, labels: Iterable[str], answers: Answers) -> dict[str, Plain] | Verdict:
+    """The learner's entry for each label, or the verdict on a form that cannot be read."""
+    reply = answers.read(name)
+    if reply.trouble == "missing":
+        return not_defined(name)
+    if reply.trouble:
+        return Verdict(Status.WRONG, reply.detail)
+    if not isinstance(reply.value, dict):
+        listed = ", ".join(f'"{label}": ...' for label in labels)
+        return Verdict(Status.WRONG, f"`{name}` should be a dictionary: `{{{listed}}}`.")
+    return {label: reply.value.get(label) for label in labels}
+
+
+def read_key(answers: Answers) -> str:
+    """The learner's key. A blank key is a key too: the one that everyone who skips it shares."""
+    return normal_key(answers.read(KEY_VARIABLE).value)

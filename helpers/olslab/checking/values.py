@@ -1,0 +1,118 @@
+"""Plain values: all that the judge ever sees of an answer.
+
+An object of the learner's own never takes part in a comparison, so none can claim to be equal.
+"""
+
+import math
+import numbers
+from collections.abc import Mapping
+from decimal import Decimal
+from typing import TypeAlias
+
+import numpy as np
+
+Plain: TypeAlias = "float | str | list[Plain] | dict[str, Plain] | None"
+
+MOST_VALUES = 100_000
+_DEEPEST = 8
+_LONGEST_TEXT = 500
+
+
+class _TooLargeError(Exception):
+    pass
+
+
+def plain(value: object) -> Plain:
+    """Numbers as floats and any sequence as a list; anything else becomes a description."""
+    room = MOST_VALUES
+
+    def convert(item: object, depth: int) -> Plain:
+        nonlocal room
+        if hasattr(item, "to_numpy"):
+            item = np.asarray(item)
+        room -= item.size if isinstance(item, np.ndarray) else 1
+        if room < 0 or depth > _DEEPEST:
+            raise _TooLargeError
+        if item is None or item is ...:
+            return None
+        if isinstance(item, str):
+            return str(item)[:_LONGEST_TEXT]
+        if isinstance(item, float | numbers.Real | Decimal | np.bool_):
+            return float(item)
+        if isinstance(item, np.ndarray):
+            if item.dtype.kind in "biuf":
+                return item.astype(float).tolist()
+            return convert(item.tolist(), depth + 1)
+        if isinstance(item, Mapping):
+            return {str(key): convert(entry, depth + 1) for key, entry in item.items()}
+        if isinstance(item, set | frozenset):
+            item = sorted(item)
+        if isinstance(item, list | tuple | range):
+            return [convert(entry, depth + 1) for entry in item]
+        return f"<{type(item).__name__} object>"
+
+    try:
+        return convert(value, 0)
+    except (_TooLargeError, OverflowError):
+        return "<a result that is far too large>"
+    except (TypeError, ValueError):
+        return f"<{type(value).__name__} object>"
+
+
+def same(got: Plain, expected: Plain, rtol: float, atol: float) -> bool:
+    """Whether the shapes agree and every number is within `atol + rtol * |expected|`."""
+    if isinstance(expected, float):
+        while isinstance(got, list) and len(got) == 1:
+            got = got[0]
+        if not isinstance(got, float):
+            return False
+        if math.isfinite(expected):
+            return abs(got - expected) <= atol + rtol * abs(expected)
+        return str(got) == str(expected)
+    if isinstance(expected, list):
+        if not isinstance(got, list) or len(got) != len(expected):
+            return False
+        # A lone number may come wrapped, but a column of shape (n, 1) is not shape (n,).
+        if shape(got)[1:] != shape(expected)[1:]:
+            return False
+        return all(same(a, b, rtol, atol) for a, b in zip(got, expected, strict=True))
+    if isinstance(expected, dict):
+        return (
+            isinstance(got, dict)
+            and got.keys() == expected.keys()
+            and all(same(got[key], entry, rtol, atol) for key, entry in expected.items())
+        )
+    return got == expected
+
+
+def shape(value: Plain) -> tuple[int, ...]:
+    """As NumPy's shape, as far down as the entries agree."""
+    if not isinstance(value, list):
+        return ()
+    inner = {shape(entry) if isinstance(entry, list) else () for entry in value}
+    return (len(value), *inner.pop()) if len(inner) == 1 else (len(value),)
+
+
+def leaves(value: Plain) -> list[float | str | None]:
+    """The entries, flattened."""
+    if isinstance(value, dict):
+        value = list(value.values())
+    if isinstance(value, list):
+        return [leaf for entry in value for leaf in leaves(entry)]
+    return [value]
+
+
+def show(value: Plain, digits: int = 6) -> str:
+    """A short text for a value; long lists lose their middle."""
+    if isinstance(value, float):
+        return f"{value + 0.0:.{digits}g}"
+    if isinstance(value, dict):
+        entries = list(value.items())[:12]
+        return "{" + ", ".join(f"{key!r}: {show(entry, digits)}" for key, entry in entries) + "}"
+    if isinstance(value, list):
+        cut = len(value) > 12
+        parts = [show(entry, digits) for entry in (value[:4] + value[-2:] if cut else value)]
+        if cut:
+            parts.insert(4, "…")
+        return "[" + (",\n " if len(shape(value)) > 1 else ", ").join(parts) + "]"
+    return repr(value)

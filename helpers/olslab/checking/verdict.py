@@ -1,0 +1,75 @@
+"""What a check concludes, and how that looks."""
+
+import html
+import re
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+
+class Status(StrEnum):
+    NOT_TRIED = "not tried yet"
+    UNFINISHED = "unfinished"
+    WRONG = "not right yet"
+    RIGHT = "right"
+    RECORDED = "recorded, judged at grading"
+
+
+SIGNS = {
+    Status.NOT_TRIED: "○",
+    Status.UNFINISHED: "◐",
+    Status.WRONG: "✗",
+    Status.RIGHT: "✓",
+    Status.RECORDED: "◆",
+}
+# Red, green and blue; shown faint, so that the text reads in the light and the dark theme.
+_COLOURS = {
+    Status.NOT_TRIED: "128,128,128",
+    Status.UNFINISHED: "230,159,0",
+    Status.WRONG: "213,94,0",
+    Status.RIGHT: "0,158,115",
+    Status.RECORDED: "0,114,178",
+}
+
+
+@dataclass(frozen=True)
+class Verdict:
+    status: Status
+    message: str
+    """Plain text, with `code` in backticks."""
+    evidence: list[tuple[str, str]] = field(default_factory=list)
+    """Labelled values, such as the inputs and what came back."""
+    mistake: str = ""
+    """The known mistake that the answer matches, in the same words for every learner."""
+
+    def text(self) -> str:
+        rows = [f"  {label}: {value}" for label, value in self.evidence]
+        return "\n".join([f"{self._heading}. {self.message}", *rows])
+
+    def html(self) -> str:
+        rows = "".join(
+            '<div style="display:flex;gap:1em;margin-top:.2em">'
+            f'<span style="flex:0 0 7em;opacity:.75">{html.escape(label)}</span>'
+            '<pre style="margin:0;padding:0;background:none;white-space:pre-wrap;line-height:1.5">'
+            f"{html.escape(value)}</pre></div>"
+            for label, value in self.evidence
+        )
+        return panel(self._heading, self.message, _COLOURS[self.status], rows)
+
+    @property
+    def _heading(self) -> str:
+        return f"{SIGNS[self.status]} {self.status.capitalize()}"
+
+
+def panel(heading: str, message: str, colour: str, more: str = "") -> str:
+    """A tinted box. Only `more` is taken as HTML."""
+    body = re.sub(r"`([^`\n]+)`", r"<code>\1</code>", html.escape(message)).replace("\n", "<br>")
+    # The classes keep MathJax from reading a learner's dollar signs as mathematics.
+    return (
+        '<div class="tex2jax_ignore mathjax_ignore" style="padding:.5em .9em;line-height:1.5;'
+        f'border-left:4px solid rgb({colour});background-color:rgba({colour},0.1)">'
+        f"<b>{html.escape(heading)}.</b> {body}{more}</div>"
+    )
+
+
+def not_defined(name: str) -> Verdict:
+    return Verdict(Status.NOT_TRIED, f"There is no `{name}` yet. Run its answer cell first.")

@@ -1,0 +1,53 @@
+"""The `olslab` command."""
+
+from pathlib import Path
+
+import click
+
+from olslab.commands import Commands
+from olslab.lessons import COURSE, copy_lessons
+
+_USUAL_FOLDER = Path("my-course")
+_folder = click.argument("folder", metavar="[DIR]", required=False, type=click.Path(path_type=Path))
+
+
+@click.group(cls=Commands)
+@click.version_option(package_name="olslab")
+def main() -> None:
+    """Learn linear regression, and review someone else's."""
+
+
+@main.command()
+@_folder
+@click.option("--no-browser", is_flag=True, help="Print JupyterLab's address; open no browser.")
+@click.option("--copy-only", is_flag=True, help="Copy the lessons; do not start JupyterLab.")
+def start(folder: Path | None, no_browser: bool, copy_only: bool) -> None:
+    """Copy the lessons to DIR and open JupyterLab.
+
+    DIR is my-course unless you name another. A notebook that is already there is never touched.
+    """
+    folder = _working_folder(folder)
+    copies = copy_lessons(folder)
+    click.echo(f"Copied {len(copies)} notebooks to {folder}." if copies else f"Using {folder}.")
+    if not copy_only:
+        from olslab.launch import open_jupyterlab
+
+        first = min(copies) if len(copies) == len(list(folder.glob("*.ipynb"))) else None
+        open_jupyterlab(folder, first, browser=not no_browser)
+
+
+@main.command()
+@_folder
+def progress(folder: Path | None) -> None:
+    """Show which exercises in DIR are solved."""
+    from olslab.progress import report
+
+    click.echo(report(_working_folder(folder)))
+
+
+def _working_folder(named: Path | None) -> Path:
+    """The named folder, else this one if it holds lessons, else the usual one."""
+    if named:
+        return named
+    here = any(Path(lesson.name).exists() for lesson in COURSE.glob("*.ipynb"))
+    return Path() if here else _USUAL_FOLDER

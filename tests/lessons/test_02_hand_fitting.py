@@ -1,0 +1,106 @@
+"""Lesson 02: other right answers, library oracles, and the numbers in its prose."""
+
+import statistics
+from fractions import Fraction
+
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.api as sm
+from course_tools import prose
+from scipy.stats import linregress
+
+import olslab
+from olslab import datasets
+from olslab.datasets import hand_fitting as data
+
+KEYS = [f"learner {number}" for number in range(300)]
+
+
+def line_in_fractions(x, y):
+    x, y, n = [Fraction(v) for v in x], [Fraction(v) for v in y], len(x)
+    cross = sum(a * b for a, b in zip(x, y, strict=True))
+    slope = (n * cross - sum(x) * sum(y)) / (n * sum(a * a for a in x) - sum(x) ** 2)
+    return [(sum(y) - slope * sum(x)) / n, slope]
+
+
+def line_from_correlation(x, y):
+    slope = np.corrcoef(x, y)[0, 1] * y.std() / x.std()
+    return pd.Series({"intercept": y.mean() - slope * x.mean(), "slope": slope})
+
+
+def overreach_in_a_loop(seen, new):
+    low, high = min(seen), max(seen)
+    return [max(low - x, x - high, 0) / (high - low) for x in new]
+
+
+OTHER_STYLES = {
+    "line_through": [lambda x1, y1, x2, y2: np.linalg.solve([[1, x1], [1, x2]], [y1, y2])],
+    "fit_line": [line_in_fractions, line_from_correlation],
+    "quick_slope": [
+        lambda x, y: np.cov(x, y, bias=True)[0, 1] / np.var(x),
+        lambda x, y: statistics.covariance(x, y) / statistics.variance(x),
+    ],
+    "slope_through_origin": [lambda x, y: sum(map(float.__mul__, x, y)) / np.linalg.norm(x) ** 2],
+    "overreach": [overreach_in_a_loop],
+}
+ORACLES = {
+    "fit_line": lambda x, y: sm.OLS(y, sm.add_constant(x)).fit().params,
+    "quick_slope": lambda x, y: linregress(x, y).slope,
+    "slope_through_origin": lambda x, y: sm.OLS(y, x).fit().params[0],
+}
+HARMLESS_MUTANTS = {
+    # The deviations of x add up to 0, so Sxy is the same whatever is added to y.
+    "fit_line": ["y - y.mean() -> y + y.mean()", "y.mean -> y.sum"],
+}
+
+
+def test_the_numbers_in_the_prose():
+    text = prose("02_hand_fitting")
+    x, y = np.array(data.FOUR_DISTANCES), np.array(data.FOUR_MINUTES)
+    four = sm.OLS(y, sm.add_constant(x)).fit()
+    battery = sm.OLS(data.BATTERY_CHARGE, sm.add_constant(data.BATTERY_HOURS)).fit()
+    for u, v, row in zip(x - x.mean(), y - y.mean(), zip(x, y, strict=True), strict=True):
+        assert " | ".join(f"{n:g}" for n in (*row, u, v, u * v, u * u)).replace("-", "−") in text
+    for phrase in [
+        "rates are {}, {} and {} minutes".format(*np.diff(y)),
+        f"= {four.params[1]:.1f} minutes per km",
+        f"= {four.params[0]:.0f} minutes. The SSE is {four.ssr:.1f}",
+        f"**{four.params @ [1, 3.5]:.1f} minutes**",
+        f"gives {four.params @ [1, 40]:.0f} minutes for 40 km",
+        f"it gives {np.cov(x, y)[0, 1] / np.var(x):.1f}, not",
+        f"${battery.params[0]:.2f} - {-battery.params[1]:.2f}x$",
+        f"Engel's {len(datasets.engel())} households",
+    ]:
+        assert phrase in text
+    assert abs(battery.resid).max() < 0.5
+
+
+def test_the_figures_show_what_the_lesson_says():
+    households, days, career = datasets.engel(), data.kiosk_days(), data.salaries()
+    assert linregress(households.income, households.food).slope == pytest.approx(0.5, abs=0.05)
+    assert linregress(days.sunglasses, days.ice_creams).slope > 3
+    for _, same_heat in days.groupby("heat"):
+        assert abs(linregress(same_heat.sunglasses, same_heat.ice_creams).slope) < 0.8
+    early = linregress(*career[career.years <= 8].T.to_numpy())
+    assert 1.8 < (early.intercept + 40 * early.slope) / career.salary.tail(10).mean() < 2.2
+
+
+def test_polyfit_still_puts_the_slope_first():
+    assert np.polyfit([0, 2], [1, 5], deg=1) == pytest.approx([2, 1])
+    assert olslab.fit([0, 2], [1, 5]).coefficients == pytest.approx([1, 2])
+
+
+def test_five_deliveries_come_out_exact_on_paper_for_every_key():
+    tables = [data.five_deliveries(key) for key in KEYS]
+    for table in tables:
+        intercept, slope = line_in_fractions(table.x.tolist(), table.y.tolist())
+        assert (10 * slope).denominator == (10 * intercept).denominator == 1
+        assert table.x.min() > 0
+    assert len({table.to_json() for table in tables}) > 295
+
+
+def test_the_sign_is_plain_for_every_key():
+    for key in KEYS:
+        for x, y in data.sign_plots(key).values():
+            assert not 1e-9 < abs(np.corrcoef(x, y)[0, 1]) < 0.6
