@@ -1,5 +1,6 @@
 """Columns of text cells, held in Arrow so that a million are handled at once."""
 
+import unicodedata
 from typing import TypeAlias
 
 import numpy as np
@@ -17,10 +18,28 @@ MISSING_VALUES = frozenset(
 )
 
 
+def is_text(column: pa.ChunkedArray) -> bool:
+    return pa.types.is_string(column.type)
+
+
 def cells_of(series: pd.Series) -> Cells:
     """Any column as trimmed text, with null for every spelling of missing."""
     text = pa.table({"text": pa.array(series.astype("string"))})["text"]
     return without_missing(text.cast(pa.string()))
+
+
+def tidied(cells: Cells) -> Cells:
+    """Trimmed, and with each accented letter as one character, however the system stores it."""
+    cells = pc.utf8_trim_whitespace(cells)
+    if pc.all(pc.string_is_ascii(cells), min_count=0).as_py():
+        return cells
+    composed = [unicodedata.normalize("NFC", cell) for cell in cells.to_pylist()]
+    return pa.chunked_array([composed], pa.string())
+
+
+def as_words(cells: Cells) -> Cells:
+    words = tidied(cells)
+    return blanked(words, pc.is_in(words, pa.array(MISSING_WORDS)))
 
 
 def without_missing(cells: Cells) -> Cells:

@@ -47,7 +47,9 @@ def cell_of(series: pd.Series, position: int) -> str:
 
 
 def _folded(label: Hashable) -> str:
-    return " ".join(unicodedata.normalize("NFKC", str(label)).casefold().split())
+    # NumPy puts "# " before the first name of a header.
+    text = unicodedata.normalize("NFKC", str(label)).casefold().removeprefix("# ")
+    return " ".join(text.replace("_", " ").split())
 
 
 def _listed(labels: Sequence[Hashable]) -> str:

@@ -9,12 +9,13 @@ from itertools import groupby, islice
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
-from charset_normalizer import from_bytes
+from bs4 import UnicodeDammit
 
 from olslab.errors import InputError
+from olslab.tables.cells import MISSING_WORDS, is_text
 from olslab.tables.columns import quoted
 from olslab.tables.layout import HEAD_ROWS, Grid, Row, find_header, grid_of
-from olslab.tables.limits import check_shape
+from olslab.tables.limits import MAX_COLUMNS, check_shape
 from olslab.tables.numerals import is_number
 
 # On a tie the earlier wins, since commas also turn up inside values.
@@ -24,21 +25,26 @@ _HEAD_BYTES = 1_000_000
 
 
 def to_utf8(data: bytes) -> bytes:
-    text = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
-    if text is None or "\0" in str(text):
+    text = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup
+    if text is None or "\0" in text:
         raise InputError("It is not a table. Save it as CSV UTF-8, Excel (.xlsx) or Parquet.")
-    return str(text).encode()
+    unchanged = text.isascii() and len(text) == len(data)  # Spares a large file one copy.
+    return data if unchanged else text.encode()
 
 
-def read_delimited(data: bytes) -> Grid:
+def read_delimited(data: bytes, *, text: bool) -> Grid:
     """The grid in UTF-8 text."""
     if declared := re.match(rb'"?sep=([\t -~])"?[,;\t]*(?=[\r\n])', data, re.IGNORECASE):
         separator, data = declared[1].decode(), data[declared.end() :]
     else:
         separator = _find_separator(data)
-    header = find_header(_head(data, separator))
+    head = _head(data, separator)
+    header = find_header(head)
+    if len(header.cells) > MAX_COLUMNS:  # Excel can write thousands of empty columns.
+        header = Row(header.line, header.cells[: header.extent])
     check_shape(1, len(header.cells))
-    return _read_regular(data, separator, header) or grid_of(
+    sample = [] if text else [row for row in head if row.line > header.line]
+    return _read_regular(data, separator, header, sample) or grid_of(
         header, _body(data, separator, header), separator
     )
 
@@ -59,12 +65,15 @@ def _find_separator(data: bytes) -> str:
             decimals and split[0] is not rows[0]
         ):
             return separator
-    spaced = _head(data, " ")
-    aligned = len(spaced) > 1 and all(
-        sum(map(is_number, row.cells)) > 1 and not is_number(" ".join(row.filled))
-        for row in spaced[len(spaced) // 2 :]
-    )
-    return " " if aligned else _NO_SEPARATOR
+    return " " if _is_aligned(_head(data, " ")) else _NO_SEPARATOR
+
+
+def _is_aligned(rows: list[Row]) -> bool:
+    """Whether spaces divide columns of numbers, rather than the words in a single column."""
+    numeric = [row for row in rows if sum(map(is_number, row.cells)) > 1]
+    widths = {len(row.filled) for row in numeric}
+    named = any(row.all_words and len(row.filled) in widths for row in rows)
+    return len(widths) == 1 and named
 
 
 def _regularity(rows: list[Row]) -> tuple[int, int]:
@@ -73,11 +82,16 @@ def _regularity(rows: list[Row]) -> tuple[int, int]:
     return sum(width > 1 for width in widths), max(runs, default=0)
 
 
+def _lines(data: bytes) -> Iterator[str]:
+    # The head of a file may end in the middle of a character.
+    return io.TextIOWrapper(io.BytesIO(data), "utf-8", errors="ignore", newline="")
+
+
 def _rows(data: bytes, separator: str, *, check_quotes: bool = True) -> Iterator[Row]:
     lines: list[str] = []
 
     def remembered() -> Iterator[str]:
-        for line in io.TextIOWrapper(io.BytesIO(data), "utf-8", errors="ignore", newline=""):
+        for line in _lines(data):
             lines.append(line)
             yield line
 
@@ -88,6 +102,8 @@ def _rows(data: bytes, separator: str, *, check_quotes: bool = True) -> Iterator
                 # A stray quotation mark would swallow the rows below it.
                 list(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True))
             cells = [cell.strip() for cell in record]
+            if separator == " " and cells[:1] == ["#"]:  # As NumPy writes a header.
+                del cells[0]
             if any(cells):
                 yield Row(number, cells)
             number += len(lines)
@@ -116,32 +132,56 @@ def _body(data: bytes, separator: str, header: Row) -> Iterator[Row]:
         yield row
 
 
-def _read_regular(data: bytes, separator: str, header: Row) -> Grid | None:
-    """The quick way, for a file with one line for each row and the same cells on each."""
-    has_quotes = b'"' in data
-    if separator == " " or (has_quotes and f'{separator} "'.encode() in data):
-        return None
-    if any("\n" in name or "\r" in name for name in header.cells):
+def _read_regular(data: bytes, separator: str, header: Row, sample: list[Row]) -> Grid | None:
+    """The quick way, for a file with one line for each row and the same cells on each.
+
+    Columns that are plain numbers in `sample` are parsed as numbers straight away.
+    """
+    if separator == " " or any("\n" in name or "\r" in name for name in header.cells):
         return None
     keys = [str(index) for index in range(len(header.cells))]
+    mark, number_types = _number_types(sample, keys)
     try:
         table = pyarrow.csv.read_csv(
             pa.BufferReader(data),
             pyarrow.csv.ReadOptions(skip_rows=header.line, column_names=keys),
-            pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=has_quotes),
+            pyarrow.csv.ParseOptions(delimiter=separator),
             pyarrow.csv.ConvertOptions(
-                column_types=dict.fromkeys(keys, pa.string()), check_utf8=False
+                column_types=dict.fromkeys(keys, pa.string()) | number_types,
+                decimal_point=mark or ".",
+                null_values=MISSING_WORDS,
+                check_utf8=False,
             ),
         )
     except pa.ArrowInvalid:
-        return None
+        return _read_regular(data, separator, header, []) if number_types else None
     check_shape(*table.shape)
-    if has_quotes and any(
-        pc.any(pc.match_substring_regex(cells, "[\r\n]")).as_py() for cells in table.columns
+    # A line break in a cell may be a stray quotation mark, and Arrow misses one after a space.
+    if b'"' in data and any(
+        pc.any(pc.match_substring_regex(cells, '[\r\n]|^ +"')).as_py()
+        for cells in table.columns
+        if is_text(cells)
     ):
         return None
 
     def place(position: int) -> str:
-        return f"line {next(islice(_body(data, separator, header), position, None)).line}"
+        records = csv.reader(_lines(data), delimiter=separator)
+        lines = (records.line_num for row in records if row and records.line_num > header.line)
+        return f"line {next(islice(lines, position, None))}"
 
-    return Grid(header.cells, table.columns, place, separator)
+    return Grid(header.cells, table.columns, place, separator, mark)
+
+
+def _number_types(sample: list[Row], keys: list[str]) -> tuple[str | None, dict[str, pa.DataType]]:
+    """The decimal mark that a sample proves, and the types of its columns of plain numbers."""
+    mark, types = None, {}
+    for key, cells in zip(keys, zip(*(row.cells for row in sample), strict=False), strict=False):
+        values = " ".join(cell for cell in cells if cell not in MISSING_WORDS)
+        if re.fullmatch(r"[-\d ]+", values):
+            types[key] = pa.int64()
+        elif re.fullmatch(r"[-+\deE ,]+|[-+\deE .]+", values):
+            # Thousands come in threes, and never after a lone zero.
+            proof = re.search(r"([.,])(?:\d\d?|\d{4,})\b|(?<![\d.,])0([.,])", values)
+            if proof and (mark := mark or proof[1] or proof[2]) in values:
+                types[key] = pa.float64()
+    return mark, types

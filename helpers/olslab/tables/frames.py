@@ -1,6 +1,8 @@
-"""From a grid of text to a frame: empty rows go, and numbers become numbers."""
+"""From a grid of text to a frame: what is not data goes, and numbers become numbers."""
 
 import re
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -8,98 +10,143 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from olslab.errors import InputError
-from olslab.tables.cells import MISSING_WORDS, Cells, blanked, matching, without_missing
+from olslab.tables.cells import (
+    MISSING_WORDS,
+    Cells,
+    as_words,
+    blanked,
+    is_text,
+    matching,
+    present,
+    tidied,
+    without_missing,
+)
 from olslab.tables.columns import quoted
 from olslab.tables.layout import Grid, is_note
-from olslab.tables.numerals import AMBIGUITY, Numerals, plain_numbers, truth_values
+from olslab.tables.numerals import AMBIGUITY, Numerals, is_number, plain_numbers, truth_values
 
 _USUAL_MARK: dict[str | None, str] = {",": ".", "\t": ".", " ": ".", "|": ".", ";": ","}
 _MAX_NOTES = 20
+_TOTAL = re.compile(r"((grand )?totals?|sum|average):?", re.IGNORECASE)
 
 
 def frame_of(grid: Grid, *, text: bool) -> pd.DataFrame:
     table = pa.table(grid.columns, names=grid.names)
-    table = _without_notes(_without_empty_rows(table), text=text)
+    # Each row's position in the grid, so that a message can still name its line.
+    positions = np.flatnonzero(_filled_rows(table, ("",) if text else MISSING_WORDS))
+    if len(positions) < len(table):
+        table = table.take(positions)
+    if not text and _starts_with_units(table):
+        table, positions = table[1:], positions[1:]
+    table = _without_notes(table)
     table = table.select(
         [index for index, name in enumerate(grid.names) if name or _filled(table[index]).any()]
     )
     names = [name or f"Unnamed: {index}" for index, name in enumerate(table.column_names)]
     if text:
-        columns = [pc.utf8_trim_whitespace(cells) for cells in table.columns]
+        columns = [tidied(cells) for cells in table.columns]
     else:
-        columns = _typed(table.columns, names, grid)
+        columns = _typed(
+            replace(
+                grid,
+                names=names,
+                columns=table.columns,
+                place=lambda row: grid.place(positions[row]),
+            )
+        )
     frame = pa.table(columns, names=list(map(str, range(len(names))))).to_pandas()
     frame.columns = names
     return frame
 
 
-def _filled(cells: Cells) -> np.ndarray:
-    return pc.not_equal(pc.utf8_trim_whitespace(cells), "").to_numpy()
+def _filled(cells: Cells, empty: Sequence[str] = ("",)) -> np.ndarray:
+    if not is_text(cells):
+        return present(cells)
+    return ~pc.is_in(pc.utf8_trim_whitespace(cells), pa.array(empty)).to_numpy()
 
 
-def _without_empty_rows(table: pa.Table) -> pa.Table:
-    keep = np.zeros(len(table), dtype=bool)
+def _filled_rows(table: pa.Table, empty: Sequence[str]) -> np.ndarray:
+    filled = np.zeros(len(table), dtype=bool)
     for cells in table.columns:
-        keep |= _filled(cells)
-        if keep.all():
-            return table
-    return table.filter(keep)
+        filled |= _filled(cells, empty)
+        if filled.all():
+            break
+    return filled
 
 
-def _without_notes(table: pa.Table, *, text: bool) -> pa.Table:
+def _values(table: pa.Table, row: int) -> list[str]:
+    values = (cells[row].as_py() for cells in table.columns)
+    return ["" if value is None else str(value).strip() for value in values]
+
+
+def _starts_with_units(table: pa.Table) -> bool:
+    """Whether the first row has no number, and has words above two or more columns of numbers."""
+    if len(table) < 2 or any(
+        re.match(r"\d\d", cell) or is_number(cell) for cell in _values(table, 0)
+    ):
+        return False
+    units = without_missing(pa.chunked_array([_values(table, 0)])).to_pylist()
+    below = zip(units, _values(table, 1), strict=True)
+    return sum(unit is not None and is_number(cell) for unit, cell in below) > 1
+
+
+def _without_notes(table: pa.Table) -> pa.Table:
     """Drops the notes and the row of totals that end a report."""
     for _ in range(min(_MAX_NOTES, len(table) - 1)):
-        last = [value for cells in table.columns if (value := cells[-1].as_py().strip())]
-        note = len(last) == 1 and table.num_columns > 1 and is_note(last[0])
-        if not (note or re.fullmatch(r"(?i)(grand )?totals?:?", last[0])):
+        (column, label), *others = (pair for pair in enumerate(_values(table, -1)) if pair[1])
+        note = not others and table.num_columns > 1 and is_note(label)
+        # Where "Total" is also further up, it is a level of a category.
+        total = _TOTAL.fullmatch(label) and pc.index(table[column][:-1], label).as_py() < 0
+        if not (note or total):
             break
         table = table[:-1]
     return table
 
 
-def _typed(columns: list[Cells], names: list[str], grid: Grid) -> list[pa.ChunkedArray]:
-    read = [_read(cells) for cells in columns]
-    marks = {column.mark for column in read if isinstance(column, Numerals)}
-    # Arrow has read the columns that plainly have decimal points.
-    if any(isinstance(column, pa.ChunkedArray) and _has_fractions(column) for column in read):
-        marks.add(".")
+def _typed(grid: Grid) -> list[pa.ChunkedArray]:
+    read = [_read(cells) if is_text(cells) else cells for cells in grid.columns]
+    marks = {grid.mark} | {column.mark for column in read if isinstance(column, Numerals)}
+    unproven = []
+    for index, (raw, column) in enumerate(zip(grid.columns, read, strict=True)):
+        if is_text(raw) and not isinstance(column, Numerals) and column.type == pa.float64():
+            if Numerals.of(without_missing(raw[:100])).mark == ".":
+                marks.add(".")
+            else:
+                unproven.append(index)
+    # Arrow reads 1.234 with a decimal point, which stands only if the file bears that out.
+    if "," in marks or not grid.separator or not ("." in marks or grid.separator == ","):
+        for index in unproven:
+            read[index] = numerals = Numerals.of(without_missing(grid.columns[index]))
+            marks.add(numerals.mark)
     marks.discard(None)
     return [
         column.numbers(_mark(column, marks, name, grid)) if isinstance(column, Numerals) else column
-        for column, name in zip(read, names, strict=True)
+        for column, name in zip(read, grid.names, strict=True)
     ]
-
-
-def _has_fractions(column: pa.ChunkedArray) -> bool:
-    return pa.types.is_floating(column.type)
 
 
 def _read(raw: Cells) -> pa.ChunkedArray | Numerals:
     """The finished column, or numerals whose decimal mark may depend on the other columns."""
-    if (numbers := _clearly_plain(raw)) is not None:
+    if (numbers := plain_numbers(raw)) is not None:
         return numbers
     cells = without_missing(raw)
-    for read in (_clearly_plain, truth_values):
+    for read in (plain_numbers, truth_values):
         if (numbers := read(cells)) is not None:
             return numbers
-    if Numerals.of(cells[:100]).first_stray() is None:
+    if all(map(is_number, cells[:10].drop_null().to_pylist())):
         numerals = Numerals.of(cells)
         if numerals.first_stray() is None:
             return numerals
-    words = pc.utf8_trim_whitespace(raw)
-    return blanked(words, pc.is_in(words, pa.array(MISSING_WORDS)))
-
-
-def _clearly_plain(cells: Cells) -> pa.ChunkedArray | None:
-    numbers = plain_numbers(cells)
-    if numbers is None or not _has_fractions(numbers):
-        return numbers
-    return numbers if Numerals.of(cells[:100]).mark == "." else None
+    return as_words(raw)
 
 
 def _mark(column: Numerals, marks: set[str | None], name: str, grid: Grid) -> str:
     """The decimal mark: by the column, else by the rest of the file, else by its separator."""
     position = column.first_ambiguous()
+    if grid.separator is None and position is None and column.mark == ".":
+        # The numbers that a workbook stores say nothing about a 1,234 typed among them.
+        typed = blanked(column.cells, ~matching(column.cells, ".*,.*"))
+        position = Numerals.of(typed).first_ambiguous()
     if position is None:
         return column.mark or "."
     value = column.cells[position].as_py()

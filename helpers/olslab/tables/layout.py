@@ -41,13 +41,15 @@ class Row(NamedTuple):
 
 @dataclass
 class Grid:
-    """The header and the cells below it, still as text, with null for an empty cell."""
+    """The header and the cells below it, which are text unless they were plainly numbers."""
 
     names: list[str]
     columns: list[Cells]
     place: Callable[[int], str]
     """Says where in the file the row at this position is."""
     separator: str | None = None
+    mark: str | None = None
+    """The decimal mark of the columns that were read as numbers already."""
 
 
 def find_header(rows: Sequence[Row]) -> Row:
@@ -73,18 +75,22 @@ def find_header(rows: Sequence[Row]) -> Row:
 
 def _lone_header(rows: Sequence[Row]) -> Row:
     """In a single column a title is as wide as the header, so its wording must tell."""
-    for row, following in pairwise(rows):
+    for index, (row, following) in enumerate(pairwise(rows)):
         text = row.filled[0]
         if is_number(text):
             raise _no_header(row)
         set_apart = following.line > row.line + 1 and len(text.split()) > 2
-        if not following.all_words or not (set_apart or is_note(text)):
+        above_header = _names_numbers(following, rows[index + 2 :])
+        if not following.all_words or not (set_apart or above_header or is_note(text)):
             return row
     return rows[0]
 
 
 def is_note(text: str) -> bool:
-    return bool(re.match(r"#.|//|.*:( |$)", text)) or len(text.split()) > 3
+    """Whether a lone cell is a remark or a rule, as no value or person's name would be."""
+    words = len(text.split())
+    sentence = words > 6 or (words > 2 and re.search(r"\d|^[A-Z].* [a-z]+\.?$", text) is not None)
+    return sentence or re.match(r"#[ #]|//|```|[-=_*]{3}|.*:( |$)", text) is not None
 
 
 def _is_title(row: Row, following: Row, rows: Sequence[Row]) -> bool:
@@ -92,10 +98,16 @@ def _is_title(row: Row, following: Row, rows: Sequence[Row]) -> bool:
     if re.match("#.|.*:$", row.filled[0]) and following.all_words:
         return True
     below = [other for other in rows if other.line > following.line]
-    if not (following.all_words and _numeric_columns(below)):
+    if not _names_numbers(following, below):
         return False
     set_apart = following.line > row.line + 1
     return set_apart or not row.all_words or len(row.filled) < len(following.filled)
+
+
+def _names_numbers(row: Row, below: Sequence[Row]) -> bool:
+    """Whether a row has names above columns of numbers. One s123 among student ids is no name."""
+    names = [row.cells[index] for index in _numeric_columns(below) if index < len(row.cells)]
+    return row.all_words and (len(names) > 1 or any(not re.search(r"\d", name) for name in names))
 
 
 def _numeric_columns(rows: Sequence[Row]) -> list[int]:

@@ -17,18 +17,20 @@ _CURRENCY = "[$€£¥₹]"
 def _numeral(mark: str, group: str) -> str:
     grouped = "|".join(rf"(?:{sign}\d{{3}})+" for sign in (group, f"[{_SPACES}]", "['’]"))
     whole = rf"\d+|[1-9]\d{{0,2}}(?:{grouped})|[1-9]\d?(?:{group}\d\d)+{group}\d{{3}}"
-    return rf"(?:(?:{whole})(?:{mark}\d*)?|{mark}\d+)(?:[eE][-+−]?\d+)?"
+    return rf"(?:(?:{whole})(?:{mark}\d*)?|{mark}\d+)"
 
 
 def _dressed(numeral: str) -> str:
     """With a sign or an accountant's brackets, and a currency or per cent sign."""
-    amount = f"(?:{_CURRENCY}[{_SPACES}]?[-−]?)?{numeral}(?:[{_SPACES}]?(?:{_CURRENCY}|%))?"
-    return rf"[-+−–]?{amount}|\({amount}\)|[-+]?(?i:inf|infinity)"
+    gap = f"[{_SPACES}]?"
+    amount = rf"(?:{_CURRENCY}{gap})?{numeral}(?:[eE][-+−]?\d+|{gap}(?:{_CURRENCY}|%))?"
+    negative = rf"{_CURRENCY}{gap}[-−]{numeral}|\({amount}\)|{amount}-"
+    return f"[-+−–]?{amount}|{negative}|[-+]?(?i:inf|infinity)"
 
 
 NUMBER = {".": _dressed(_numeral(r"\.", ",")), ",": _dressed(_numeral(",", r"\."))}
 """The pattern of a number, by its decimal mark."""
-_ANY_NUMBER = re.compile("|".join(NUMBER.values()))
+_ANY_NUMBER = re.compile("|".join(NUMBER.values()), re.ASCII)
 
 AMBIGUITY = (
     "where the mark could be a decimal mark or a thousands separator. Write the column without "
@@ -85,7 +87,9 @@ class Numerals:
         stray = first(present(self.cells) & ~self.fits[self.mark or "."])
         if stray is not None:
             return stray
-        percent = matching(self.cells, r".*%\)?")
+        if not matching(self.cells, f".*(?:%|{_CURRENCY}).*").any():
+            return None
+        percent = matching(self.cells, ".*%.*")
         others = present(self.cells) & ~percent
         if percent.any() and others.any():
             return first(min(percent, others, key=np.sum))
@@ -109,10 +113,23 @@ class Numerals:
         for pattern, replacement in (
             (f"[{_SPACES}'’)]|{_CURRENCY}", ""),
             ("[(−–]", "-"),
-            ("^([^eE]*)%", r"\1e-2"),
+            ("^(.+)-$", r"-\1"),
+            ("%", "e-2"),
         ):
             cells = pc.replace_substring_regex(cells, pattern, replacement)
         return plain_numbers(cells)
+
+
+def without_unit(cells: Cells) -> Cells:
+    """12 for "12 kg", if most cells have that unit. A few values, like "2 door", are a category."""
+    unit = pc.extract_regex(cells, r"^[-−]?[\d.,]+ ?(?P<unit>[\pL°][\pL/²³]{0,5})$")
+    counts = pc.value_counts(pc.struct_field(unit, "unit").drop_null()).to_pylist()
+    usual = max(counts, key=lambda count: count["counts"], default=None)
+    if usual is None or usual["values"] == "th" or 2 * usual["counts"] < len(cells.drop_null()):
+        return cells
+    if len(cells.filter(pc.ends_with(cells, usual["values"])).unique()) < 5:
+        return cells
+    return pc.replace_substring_regex(cells, rf"(\d) ?{usual['values']}$", r"\1")
 
 
 def truth_values(cells: Cells) -> pa.ChunkedArray | None:

@@ -43,4 +43,4 @@ def _read(path: Path, *, text: bool) -> pd.DataFrame:
             "It is an old (.xls) or password-protected workbook. Save it as .xlsx or CSV."
         )
     data = to_utf8(data)
-    return frame_of(read_delimited(data), text=text)
+    return frame_of(read_delimited(data, text=text), text=text)

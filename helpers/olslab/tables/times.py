@@ -24,6 +24,7 @@ _REWRITES = (
     (r"^(\d{4})年(\d\d?)月(\d\d?)日", r"\1-\2-\3"),
     (r"^(\d\d?)[-/](\d{4})$", r"\2-\1"),
     (r"^(\d{4})M(\d\d?)$", r"\1-\2"),
+    (r"^(\d{4}-W\d\d)$", r"\1-1"),
     (r"^Q([1-4])[-/ ]?(\d{4})$", r"\2Q\1"),
     (r"^(\d{4})[-/ ]Q([1-4])$", r"\1Q\2"),
     (r"^([A-Za-z]{3})-(\d\d)$", r"01-\1-\2"),
@@ -117,7 +118,7 @@ def _parsed(cells: Cells) -> np.ndarray:
     seconds = np.full(len(text), np.nan)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        for attempt in ("ISO8601", "guess", "mixed"):
+        for attempt in ("ISO8601", "%G-W%V-%u", "guess", "mixed"):
             left = readable & np.isnan(seconds)
             if not left.any():
                 break
@@ -129,9 +130,14 @@ def _parsed(cells: Cells) -> np.ndarray:
 
 
 def _format_of(example: str) -> str | None:
-    if re.match(r"\d{4}-\d", example) and example[-2:].upper() in ("AM", "PM"):
-        return "%Y-%m-%d %I:%M:%S %p" if example.count(":") == 2 else "%Y-%m-%d %I:%M %p"
-    return guess_datetime_format(example)
+    # pandas finds no format for a two-digit year, or for 12 AM.
+    date, clock = re.split(f"(?= {_CLOCK}$)|$", example)[:2]
+    short_year = re.fullmatch(r"\d\d?-[A-Za-z]{3}-\d\d", date)
+    spelling = "%d-%b-%y" if short_year else guess_datetime_format(date)
+    if not (spelling and clock):
+        return spelling
+    seconds = ":%S" if clock.count(":") == 2 else ""
+    return spelling + (f" %I:%M{seconds} %p" if clock[-1] in "Mm" else f" %H:%M{seconds}")
 
 
 def _seconds(dates: pd.Series) -> np.ndarray:

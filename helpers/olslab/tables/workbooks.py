@@ -15,6 +15,7 @@ from olslab.tables.columns import quoted
 from olslab.tables.layout import HEAD_ROWS, Grid, Row, find_header, grid_of
 
 _SHEET_ROWS = 1_048_576
+_COVER_CELLS = 20
 
 
 def read_workbook(data: bytes, *, text: bool) -> Grid:
@@ -42,9 +43,15 @@ def _find_sheet(book: Any) -> Any:
     """The one visible sheet that holds a table, passing over covers and notes."""
     sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
     heads = {sheet: list(islice(_rows(sheet, text=True), HEAD_ROWS)) for sheet in sheets}
-    sizes = {sheet: sum(len(row.filled) for row in head) for sheet, head in heads.items()}
-    largest = max(sizes.values())
-    tables = [sheet for sheet in sheets if 2 * sizes[sheet] > largest]
+    wide = {sheet: [row for row in head if len(row.filled) > 1] for sheet, head in heads.items()}
+    counted = wide if any(wide.values()) else heads
+    sizes = [sum(len(row.filled) for row in counted[sheet]) for sheet in sheets]
+    largest = sizes.index(max(sizes))
+    tables = [
+        sheet
+        for index, (sheet, size) in enumerate(zip(sheets, sizes, strict=True))
+        if 2 * size > sizes[largest] or (index < largest and size > _COVER_CELLS)
+    ]
     if len(tables) > 1:
         raise InputError(
             f"Sheets {', '.join(quoted(sheet.title) for sheet in tables)} each hold a table. "
@@ -65,7 +72,7 @@ def _read_sheet(sheet: Any, *, text: bool) -> Grid:
 def _rows(sheet: Any, *, text: bool) -> Iterator[Row]:
     sheet.reset_dimensions()  # Some programs record a size that is too small.
     for line, cells in enumerate(islice(sheet.iter_rows(), _SHEET_ROWS), 1):
-        limits.check_shape(line, len(cells))
+        limits.check_limit(line * len(cells), limits.MAX_CELLS, "cells")
         row = Row(line, [_as_text(cell, as_shown=text) for cell in cells])
         if any(row.cells):
             yield row
@@ -79,7 +86,7 @@ def _as_text(cell: Any, *, as_shown: bool) -> str:
         return str(value.date())
     if isinstance(value, bool) or not isinstance(value, int | float):
         return str(value).strip()
-    if value == int(value) and abs(value) < 1e16:
+    if abs(value) < 1e16 and value == int(value):
         padded = as_shown and re.fullmatch("0+", cell.number_format)
         return str(int(value)).zfill(len(cell.number_format) if padded else 0)
     # A fourth decimal keeps a stored 1.234 from being taken for a thousand and more.
