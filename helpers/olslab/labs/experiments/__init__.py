@@ -1,0 +1,1 @@
+"""One module for each lab. Its `State` holds what the learner has set, and draws the scene."""

@@ -1,0 +1,170 @@
+"""Four solvers on a polynomial whose coefficients are known to be 1."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from olslab.arrays import Array
+from olslab.labs.frame.panel import Panel
+from olslab.labs.frame.scene import (
+    GRID,
+    INK,
+    Box,
+    Experiment,
+    Readout,
+    Scene,
+    Text,
+    choice,
+    number,
+    slider,
+)
+from olslab.plots import DATA, FIT, HIGHLIGHT, MUTED, OTHER
+
+_DEGREES = range(1, 15)
+_STARTS = {"0 to 1": 0.0, "−1 to 1 (centred)": -1.0}
+_COLOURS = {"lstsq": OTHER, "QR": DATA, "solve": FIT, "inv": HIGHLIGHT}
+_MOST_DIGITS = 16
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+@dataclass(frozen=True)
+class Trial:
+    worst: dict[str, float]
+    """For each solver, the coefficient that is furthest from 1."""
+    condition: float
+    largest_residual: float
+
+    def digits(self, solver: str) -> float:
+        error = abs(self.worst[solver] - 1)
+        return max(0.0, -np.log10(max(error, 10.0**-_MOST_DIGITS)))
+
+
+@cache
+def trial(start: float, degree: int) -> Trial:
+    X = np.vander(np.linspace(start, 1, 50), degree + 1, increasing=True)
+    y = X.sum(axis=1)
+    Q, R = np.linalg.qr(X)
+    answers: dict[str, Array] = {
+        "lstsq": np.linalg.lstsq(X, y)[0],
+        "QR": np.linalg.solve(R, Q.T @ y),
+    }
+    try:
+        answers["solve"] = np.linalg.solve(X.T @ X, X.T @ y)
+        answers["inv"] = np.linalg.inv(X.T @ X) @ (X.T @ y)
+    except np.linalg.LinAlgError:
+        # On some machines rounding leaves a pivot of exactly zero, and no answer at all.
+        answers["solve"] = answers["inv"] = np.zeros(degree + 1)
+    return Trial(
+        {solver: float(b[np.abs(b - 1).argmax()]) for solver, b in answers.items()},
+        float(np.linalg.cond(X)),
+        float(np.abs(y - X @ answers["solve"]).max()),
+    )
+
+
+class State(Experiment):
+    title = "The vanishing digits"
+    task = "Every true coefficient is exactly 1. Raise the degree."
+    alt = (
+        "Correct digits against polynomial degree for four solvers. The lines for inv and solve "
+        "fall twice as fast as those for QR and lstsq. At degree 11 they have almost no digits "
+        "left, while QR and lstsq keep about eight."
+    )
+
+    def __init__(self) -> None:
+        self.degree = 2
+        self.span = "0 to 1"
+
+    def pose(self) -> None:
+        self.degree = 11
+
+    def scene(self) -> Scene:
+        scene = Scene(height=360)
+        now = trial(_STARTS[self.span], self.degree)
+        self._draw_chart(scene)
+        _print_digits(scene, now)
+        scene.controls = [
+            slider("Degree", "degree", _DEGREES),
+            choice("x runs from", "span", list(_STARTS)),
+        ]
+        scene.readouts = [
+            Readout("Condition number of X", _power(now.condition)),
+            Readout("Condition number of X′X", _power(now.condition**2)),
+            Readout("Digits kept by solve", number(now.digits("solve")), "of 16", FIT),
+            Readout("Digits kept by QR", number(now.digits("QR")), "of 16", DATA),
+            Readout("Largest residual of solve's fit", _power(now.largest_residual)),
+        ]
+        lost = np.log10(now.condition)
+        scene.note = (
+            f"Each power of ten in the condition number costs about a digit: {lost:.0f} by way of "
+            f"X, and {2 * lost:.0f} by way of X′X."
+        )
+        if now.digits("solve") < 3:
+            scene.note += " No error was raised, and the residuals of solve still look perfect."
+        return scene
+
+    def _draw_chart(self, scene: Scene) -> None:
+        panel = Panel(scene, Box(50, 30, 370, 285), (0.5, 16.3), (-0.5, 16.5))
+        panel.axes(
+            "Correct digits in the worst coefficient",
+            "Degree of the polynomial",
+            range(2, 15, 2),
+            "Digits",
+            range(0, 17, 4),
+        )
+        degrees = range(1, self.degree + 1)
+        floor = -np.inf
+        trials = [trial(_STARTS[self.span], degree) for degree in degrees]
+        for solver in sorted(reversed(_COLOURS), key=trials[-1].digits):
+            digits = [each.digits(solver) for each in trials]
+            colour, second = _COLOURS[solver], solver in ("inv", "lstsq")
+            panel.curve(degrees, digits, colour, dashed=second)
+            panel.dots(self.degree, digits[-1], colour, square=second)
+            floor = max(
+                min(
+                    digits[-1],
+                    13.8 + 0.9 * sorted(reversed(_COLOURS), key=trials[-1].digits).index(solver),
+                ),
+                floor + 0.9,
+            )
+            panel.label(self.degree, floor, solver, colour, dx=10, bold=True)
+
+
+def _print_digits(scene: Scene, now: Trial) -> None:
+    """Each solver's worst coefficient, one cell for each character, the wrong ones shaded."""
+    left, cell = 470, 15.5
+    scene.texts.append(Text(left, 17, "The worst coefficient, which should be 1", bold=True))
+    for row, (solver, colour) in enumerate(_COLOURS.items()):
+        top = 62 + 68 * row
+        route = "works on X′X" if solver in ("solve", "inv") else "works on X"
+        scene.texts += [
+            Text(left, top - 13, solver, colour, bold=True, size=13),
+            Text(left + 18 * cell, top - 13, route, MUTED, anchor="end", size=11),
+        ]
+        printed = f"{now.worst[solver]:.16f}"[:18]
+        # 0.999... is as good as 1.000..., so the size of the error decides, not the characters.
+        good = int(now.digits(solver))
+        right = good + 2 if good else 0
+        strip = Panel(scene, Box(left, top, 18 * cell, 26), (0, 18), (0, 1))
+        strip.boxes(0, 0, right, 1, GRID, width=0, fill=0.5)
+        strip.boxes(right, 0, 18, 1, FIT, width=0, fill=0.25)
+        for place, character in enumerate(printed):
+            shade = INK if place < right else FIT
+            strip.label(
+                place + 0.5,
+                0.5,
+                character,
+                shade,
+                anchor="middle",
+                size=17,
+                fixed_width=True,
+                bold=place < right,
+            )
+    scene.texts.append(Text(left + 18 * cell, 312, "shaded digits are wrong", FIT, anchor="end"))
+
+
+def _power(value: float) -> str:
+    if value == 0 or 1 <= value < 1000:
+        return f"{value:.3g}"
+    mantissa, exponent = f"{value:.1e}".split("e")
+    return f"{mantissa} × 10{str(int(exponent)).translate(_RAISED)}"
