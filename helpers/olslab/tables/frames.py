@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 
 from olslab.errors import InputError
 from olslab.tables.cells import (
+    MISSING_VALUES,
     MISSING_WORDS,
     Cells,
     as_words,
@@ -80,14 +81,18 @@ def _values(table: pa.Table, row: int) -> list[str]:
 
 
 def _starts_with_units(table: pa.Table) -> bool:
-    """Whether the first row has no number, and has words above two or more columns of numbers."""
-    if len(table) < 2 or any(
-        re.match(r"\d\d", cell) or is_number(cell) for cell in _values(table, 0)
-    ):
+    """Whether the first row has only words, such as "kg", above columns of numbers."""
+    if len(table) < 2:
         return False
-    units = without_missing(pa.chunked_array([_values(table, 0)])).to_pylist()
-    below = zip(units, _values(table, 1), strict=True)
-    return sum(unit is not None and is_number(cell) for unit, cell in below) > 1
+    first, numeric = _values(table, 0), [is_number(cell) for cell in _values(table, 1)]
+    if sum(numeric) < 2 or any(re.match(r"\d\d", cell) or is_number(cell) for cell in first):
+        return False
+    above_numbers = [
+        is_numeric
+        for cell, is_numeric in zip(first, numeric, strict=True)
+        if cell.lower() not in MISSING_VALUES
+    ]
+    return sum(above_numbers) > 1 or all(above_numbers)
 
 
 def _without_notes(table: pa.Table) -> pa.Table:
@@ -95,8 +100,12 @@ def _without_notes(table: pa.Table) -> pa.Table:
     for _ in range(min(_MAX_NOTES, len(table) - 1)):
         (column, label), *others = (pair for pair in enumerate(_values(table, -1)) if pair[1])
         note = not others and table.num_columns > 1 and is_note(label)
-        # Where "Total" is also further up, it is a level of a category.
-        total = _TOTAL.fullmatch(label) and pc.index(table[column][:-1], label).as_py() < 0
+        total = (
+            _TOTAL.fullmatch(label)
+            and all(is_number(value.split()[0]) or value == "-" for _, value in others)
+            # Where "Total" is also further up, it is a level of a category.
+            and pc.index(table[column][:-1], label).as_py() < 0
+        )
         if not (note or total):
             break
         table = table[:-1]

@@ -62,6 +62,7 @@ def find_header(rows: Sequence[Row]) -> Row:
     extent = median_high(row.extent for row in wide)
     filled = median_high(len(row.filled) for row in wide)
     full = [row for row in rows if row.extent >= extent and 2 * len(row.filled) >= filled]
+    full = _below_details(full)
     while len(full) > 1 and _is_title(full[0], full[1], rows):
         full.pop(0)
     header = full[0]
@@ -71,6 +72,18 @@ def find_header(rows: Sequence[Row]) -> Row:
             return above[-1]
         raise _no_header(header)
     return header
+
+
+def _below_details(rows: list[Row]) -> list[Row]:
+    """Passes over lines such as "Runs, 5", which are as wide as a table of two columns."""
+    for index, row in enumerate(rows):
+        if sum(map(is_number, row.cells)) > 1:
+            details = rows[: max(index - 1, 0)]
+            has_details = row.extent == 2 and not all(detail.all_words for detail in details)
+            if has_details and _names_numbers(rows[index - 1], rows[index:]):
+                return rows[index - 1 :]
+            break
+    return rows
 
 
 def _lone_header(rows: Sequence[Row]) -> Row:
@@ -98,9 +111,11 @@ def _is_title(row: Row, following: Row, rows: Sequence[Row]) -> bool:
     if re.match("#.|.*:$", row.filled[0]) and following.all_words:
         return True
     below = [other for other in rows if other.line > following.line]
-    if not _names_numbers(following, below):
-        return False
     set_apart = following.line > row.line + 1
+    if not _names_numbers(following, below):
+        # Above a table of words, only a number as in "Stats 101" gives a title away.
+        numbered = [re.search(r"\b\d+\b", " ".join(one.cells)) for one in (row, following)]
+        return set_apart and bool(below) and bool(numbered[0]) and not numbered[1]
     return set_apart or not row.all_words or len(row.filled) < len(following.filled)
 
 

@@ -1,5 +1,6 @@
 """Reading a file of any supported kind."""
 
+import codecs
 import os
 from pathlib import Path
 
@@ -33,6 +34,8 @@ def read_table(path: str | os.PathLike[str], *, text: bool = False) -> pd.DataFr
 def _read(path: Path, *, text: bool) -> pd.DataFrame:
     limits.check_limit(path.stat().st_size, limits.MAX_FILE_BYTES, "bytes")
     data = path.read_bytes()
+    if data in (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE):
+        raise InputError("It is empty.")
     # The content decides, because exports often carry the wrong extension.
     if data.startswith(b"PAR1") and (data.endswith(b"PAR1") or path.suffix == ".parquet"):
         return read_parquet(data, text=text)
