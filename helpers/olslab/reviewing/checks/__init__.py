@@ -1,0 +1,19 @@
+"""One module for each check, with a `TITLE`, a `QUESTION`, a `LESSON` and `run(study)`."""
+
+# Among findings that are equally severe and that nothing else accounts for, the earlier leads.
+CHECKS = (
+    "leakage",
+    "intercept",
+    "nonlinearity",
+    "drift",
+    "outliers",
+    "autocorrelation",
+    "heteroscedasticity",
+    "tails",
+    "collinearity",
+    "stability",
+    "baseline",
+    "time_split",
+    "extrapolation",
+    "alternatives",
+)

@@ -1,0 +1,62 @@
+"""A level or a slope that changes over time."""
+
+from olslab.reviewing import figures
+from olslab.reviewing.finding import Finding, Skip, grade
+from olslab.reviewing.study import Study
+from olslab.reviewing.wording import moment, number, times
+
+TITLE = "Drift"
+QUESTION = "Does the level or a slope change over time?"
+LESSON = "07_leakage_and_drift"
+_MATTERS, _SEVERE = 0.15, 0.5
+
+
+def run(study: Study) -> Finding:
+    line, clock = study.timeline, study.design.time
+    if clock is None or (change := line.change) is None:
+        raise Skip("There are too few rows at different times to compare early with late.")
+    status = grade(change.certain and change.size >= _MATTERS, change.size >= _SEVERE)
+    column, name = change.column, study.names[change.column]
+    amount = change.amount / study.units[column - 1] if column else change.amount
+    when = None if change.when is None else moment(change.when, clock.is_date)
+    what = (
+        f"the {f'slope of {name!r}' if column else 'level'} {'rises' if amount > 0 else 'falls'} "
+        f"by {number(abs(amount))} "
+        + (f"at about {clock.name} {when}" if when else "from the first row to the last")
+    )
+    figure = figures.over_time("Residuals over time, with their local mean.", clock, line)
+    if status == "pass":
+        why = "too little to matter" if change.certain else "which chance could give"
+        summary = f"The relation holds over time. At most, {what}, {why}."
+    else:
+        summary = (
+            f"The relation changes: {what}. That is {times(change.size)} the size of the noise, "
+            "and one fit averages over it."
+        )
+        if column:
+            figure = figures.scatter(
+                f"Residuals against {name}, with the later rows marked.",
+                (name, study.model.X[line.rows, column - 1]),
+                ("residual", line.residuals),
+                marked=(
+                    "later rows",
+                    line.times >= (change.when or line.times[len(line.rows) // 2]),
+                ),
+            )
+    causes = ["leakage", *["nonlinearity"] * (study.bend >= change.size)]
+    causes += ["autocorrelation"] * (not line.change_explains_runs)
+    return Finding(
+        status,
+        summary,
+        figure,
+        "Find out what changed. Add it as a feature, or fit only the rows since then, and refit "
+        "on a schedule.",
+        {
+            "coefficient": name,
+            "change": amount,
+            "when": when,
+            "size": change.size,
+            "p_value": change.p_value,
+        },
+        causes=tuple(causes),
+    )

@@ -1,0 +1,56 @@
+"""Residuals with more extremes than the intervals allow for."""
+
+import numpy as np
+from scipy import special
+
+from olslab.reviewing import figures
+from olslab.reviewing.finding import Finding, grade
+from olslab.reviewing.stats.linear import rms
+from olslab.reviewing.study import Study
+from olslab.reviewing.wording import number, percent
+
+TITLE = "Heavy tails"
+QUESTION = "Are the residuals too heavy-tailed for the intervals?"
+LESSON = "05_residual_diagnostics"
+_FALSE_ALARMS = 0.003
+_HEAVY_DF = 6
+_OUTLIERS_EXPLAIN_IT = -4
+
+
+def run(study: Study) -> Finding:
+    study.require_noise()
+    shape = study.tails
+    misses = np.sort(study.anatomy.misses[study.tail_rows])
+    misses /= rms(misses)
+    outside = float(np.mean(np.abs(misses) > special.ndtri(0.995)))
+    heavy = shape.p_value < _FALSE_ALARMS and shape.df <= _HEAVY_DF
+    status = grade(heavy and shape.advantage > _OUTLIERS_EXPLAIN_IT)
+    coverage = f"{percent(outside)} of the rows fall outside a 99% prediction interval"
+    if status == "warn":
+        summary = (
+            f"The tails are heavy, like a t distribution's with {shape.df:g} degrees of freedom: "
+            f"{coverage}, and the largest miss is {number(np.abs(misses).max(), 2)} standard deviations."
+        )
+    elif heavy:
+        summary = "Apart from the outliers, the residuals have ordinary tails."
+    else:
+        summary = f"The tails are light enough for the usual intervals: {coverage}."
+    normal = special.ndtri((np.arange(len(misses)) + 0.5) / len(misses))
+    shown = (np.abs(normal) > 2) | (np.arange(len(misses)) % (1 + len(misses) // 1500) == 0)
+    figure = figures.scatter(
+        "Sorted residuals against what a normal distribution would give.",
+        ("expected if normal", normal[shown]),
+        ("residual, in standard deviations", misses[shown]),
+        lines=[("normal", normal[[0, -1]], normal[[0, -1]])],
+        zero=False,
+    )
+    causes = ("leakage", "nonlinearity", "drift", "heteroscedasticity")
+    return Finding(
+        status,
+        summary + study.sampling(),
+        figure,
+        "Take prediction intervals from the residuals' own quantiles, and bootstrap the "
+        "coefficients. If the target is skewed, try its logarithm; otherwise try Huber regression.",
+        {"t_degrees_of_freedom": shape.df, "outside_99": outside, "p_value": shape.p_value},
+        causes=(*causes, *["outliers"] * (shape.advantage <= 0)),
+    )

@@ -1,0 +1,33 @@
+"""Renders the templates. Every name and value is escaped, so it stays text."""
+
+import functools
+import warnings
+from typing import TYPE_CHECKING
+
+from olslab.reviewing import wording
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
+
+
+def render(template: str, **values: object) -> str:
+    with warnings.catch_warnings():
+        # A letter that the figure's font lacks still shows in the text beside the figure.
+        warnings.filterwarnings("ignore", "Glyph .* missing from font")
+        return _templates().get_template(template).render(**values)
+
+
+@functools.cache
+def _templates() -> "Environment":
+    import jinja2
+
+    templates = jinja2.Environment(
+        loader=jinja2.PackageLoader("olslab.reviewing"),
+        autoescape=True,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        undefined=jinja2.StrictUndefined,
+    )
+    for format_ in (wording.number, wording.listed, wording.counted, wording.r_squared):
+        templates.filters[format_.__name__] = format_
+    return templates
