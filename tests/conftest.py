@@ -1,9 +1,30 @@
 import os
 
+# Tests run side by side, so each keeps to one thread. This must come before NumPy is imported.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+
+import pytest
 from hypothesis import settings
 
-# Tests run side by side, so each keeps to one thread.
-os.environ.setdefault("OMP_NUM_THREADS", "1")
+from olslab.launch import activate_installation
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
+activate_installation()
+
+
+@pytest.fixture(scope="session")
+def new_course(tmp_path_factory):
+    """A course of lesson 02 alone, to be copied and never changed."""
+    from submissions import LESSON, teach
+
+    root = tmp_path_factory.mktemp("new") / "course"
+    teach("init", root, LESSON)
+    return root
+
+
+@pytest.fixture
+def course(new_course, tmp_path):
+    from submissions import copy_course
+
+    return copy_course(new_course, tmp_path)

@@ -3,7 +3,7 @@
 import importlib
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache
 from pathlib import Path
 
 from olslab.errors import InputError
@@ -18,6 +18,8 @@ _SPECS = Path(__file__).with_name("exercises")
 class Lesson:
     text: Path
     """The Jupytext notebook, with solutions."""
+    own_specs: str = ""
+    """The text of a course's own spec file, whose exercises add to ours or replace them."""
 
     @property
     def name(self) -> str:
@@ -25,24 +27,50 @@ class Lesson:
 
     @property
     def graded(self) -> bool:
-        return (_SPECS / f"lesson_{self.name}.py").exists()
+        return bool(spec_bytes(self.name) or self.own_specs)
 
-    @cached_property
+    @property
     def exercises(self) -> dict[str, Exercise]:
-        if not self.graded:
-            return {}
-        module = importlib.import_module(f"olslab_teach.exercises.lesson_{self.name}")
-        return {exercise.name: exercise for exercise in module.EXERCISES}
+        return exercises(self.name, self.own_specs)
 
 
-def lessons(names: Sequence[str] = ()) -> list[Lesson]:
-    """Every lesson, or those named."""
-    known = {text.stem: Lesson(text) for text in sorted(SOLUTIONS.glob("*.py"))}
-    return [known[match_lesson(name, list(known))] for name in names or known]
+def lessons(names: Sequence[str] = (), course: Path | None = None) -> list[Lesson]:
+    """Every lesson, or those named. A course's own `solutions/` add to ours or replace them."""
+    folders = [SOLUTIONS, course / "solutions"] if course else [SOLUTIONS]
+    texts = {text.stem: text for folder in folders for text in folder.glob("*.py")}
+    chosen = [match_lesson(name, sorted(texts)) for name in names] or sorted(texts)
+    return [Lesson(texts[name], own_specs(course, name) if course else "") for name in chosen]
 
 
 def lesson(name: str) -> Lesson:
     return lessons([name])[0]
+
+
+def own_specs(course: Path, lesson: str) -> str:
+    path = course / "exercises" / f"lesson_{lesson}.py"
+    return path.read_text(encoding="utf-8-sig") if path.exists() else ""
+
+
+def spec_bytes(lesson: str) -> bytes:
+    """The files of our own specs for a lesson."""
+    paths = [*_SPECS.glob(f"lesson_{lesson}.py"), *_SPECS.glob(f"lesson_{lesson}/*.py")]
+    return b"".join(path.read_bytes() for path in sorted(paths))
+
+
+@cache
+def exercises(lesson: str, own_specs: str = "") -> dict[str, Exercise]:
+    """A lesson's specs, by name."""
+    found = []
+    if spec_bytes(lesson):
+        found += importlib.import_module(f"olslab_teach.exercises.lesson_{lesson}").EXERCISES
+    if own_specs:
+        path, variables = f"exercises/lesson_{lesson}.py", {"__name__": "own_specs"}
+        try:
+            exec(compile(own_specs, path, "exec"), variables)
+            found += variables["EXERCISES"]
+        except Exception as error:
+            raise InputError(f"{path} does not give its EXERCISES: {error!r}") from None
+    return {exercise.name: exercise for exercise in found}
 
 
 def match_lesson(typed: str, names: Sequence[str]) -> str:

@@ -1,15 +1,14 @@
 """The `olslab-teach` command. Each command imports its own work, so that `--help` is quick."""
 
-from pathlib import Path
-
 import click
 
 from olslab.commands import Commands
+from olslab_teach.cohort import commands as cohort
+from olslab_teach.grading.commands import grade, mark
+from olslab_teach.setup import commands as setup
 
-_PATH = click.Path(path_type=Path)
 
-
-@click.group(cls=Commands)
+@click.group(cls=Commands, commands=[*setup.COMMANDS, *cohort.COMMANDS, grade, mark])
 @click.version_option(package_name="olslab")
 def main() -> None:
     """Teach the olslab course: hand it out, grade it and see what to reteach."""

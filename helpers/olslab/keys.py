@@ -6,6 +6,7 @@ import unicodedata
 import numpy as np
 
 KEY_VARIABLE = "my_key"
+KEY_CELL = "key"
 
 
 def normal_key(key: object) -> str:

@@ -1,16 +1,20 @@
 """Starts JupyterLab on a working folder."""
 
 import os
-import sys
+import sysconfig
 from pathlib import Path
+
+
+def activate_installation() -> None:
+    """Let child processes find this installation's programs, whether or not it was activated."""
+    os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
 
 
 def open_jupyterlab(folder: Path, notebook: Path | None, *, browser: bool) -> None:
     """Serve `folder` until the learner stops JupyterLab."""
     from jupyterlab.labapp import LabApp
 
-    # Terminals and `!` lines should find this installation, whether or not it was activated.
-    os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()])
+    activate_installation()
     # Otherwise a "python3" kernel from another installation, without olslab, can take precedence.
     os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
     os.chdir(folder)

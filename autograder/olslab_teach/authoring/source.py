@@ -10,13 +10,12 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from olslab.errors import InputError
-from olslab.keys import KEY_VARIABLE
+from olslab.keys import KEY_CELL, KEY_VARIABLE
 from olslab_teach.authoring.release import STARTER_MARK
 from olslab_teach.catalogue import Lesson
 from olslab_teach.spec import Exercise
 
 NOTEBOOK_FORMAT = 1
-KEY_CELL = "key"
 _HEADING = "### Exercise: "
 _BEGIN = "### BEGIN SOLUTION"
 _KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}

@@ -15,7 +15,7 @@ from olslab.checking.from_scratch import watching
 from olslab.checking.inputs import unpack, was_changed
 from olslab.checking.values import Plain, plain
 
-MOST_PRINTED = 2000
+_LONGEST_ERROR = 1000
 
 
 @dataclass
@@ -98,8 +98,10 @@ class Namespace:
 class ClippedText(io.StringIO):
     """Keeps the start of what is printed, so that a flood costs no memory."""
 
+    limit = 2000
+
     def write(self, text: str) -> int:
-        super().write(text[: max(0, MOST_PRINTED - self.tell())])
+        super().write(text[: max(0, self.limit - self.tell())])
         return len(text)
 
 
@@ -111,4 +113,6 @@ def failure(error: BaseException, variables: dict[str, Any]) -> Reply:
             line = linecache.getline(frame.f_code.co_filename, number)
     message = error.msg if isinstance(error, SyntaxError) else str(error)
     detail = f"{type(error).__name__}: {message}".removesuffix(": ")
-    return Reply(trouble="error", detail=detail[:MOST_PRINTED], line=line.strip()[:MOST_PRINTED])
+    return Reply(
+        trouble="error", detail=detail[:_LONGEST_ERROR], line=line.strip()[:_LONGEST_ERROR]
+    )

@@ -28,6 +28,9 @@ def plain(value: object) -> Plain:
 
     def convert(item: object, depth: int) -> Plain:
         nonlocal room
+        if type(item) is list and set(map(type, item)) == {float} and len(item) <= room:
+            room -= len(item)
+            return item.copy()
         if hasattr(item, "to_numpy"):
             item = np.asarray(item)
         room -= item.size if isinstance(item, np.ndarray) else 1

@@ -56,8 +56,12 @@ class Verdict:
         return panel(self._heading, self.message, _COLOURS[self.status], rows)
 
     @property
+    def sign(self) -> str:
+        return SIGNS[self.status]
+
+    @property
     def _heading(self) -> str:
-        return f"{SIGNS[self.status]} {self.status.capitalize()}"
+        return f"{self.sign} {self.status.capitalize()}"
 
 
 def panel(heading: str, message: str, colour: str, more: str = "") -> str:

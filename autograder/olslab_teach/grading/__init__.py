@@ -1,0 +1,1 @@
+"""From a submitted file to marks in nbgrader's gradebook, and a feedback page."""

@@ -1,0 +1,76 @@
+"""Reads a submitted file as cells, taking nothing about it on trust."""
+
+import json
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from olslab_teach.sandbox.limits import MEGABYTE, Limits
+from olslab_teach.sandbox.session import printable
+
+MOST_CELLS = 5000
+_BASE64 = re.compile(r"[A-Za-z0-9+/=\n]+")
+
+
+class UnreadableError(Exception):
+    """A submission cannot be graded. The message is the reason."""
+
+
+@dataclass(frozen=True)
+class Cell:
+    kind: str
+    text: str
+    grade_id: str = ""
+    id: str = ""
+    figures: tuple[str, ...] = ()
+    """The PNG outputs that were saved with it, in base64."""
+
+
+def read_cells(data: bytes, limits: Limits) -> list[Cell]:
+    if len(data) > limits.notebook_mb * MEGABYTE:
+        raise UnreadableError(f"it is larger than {limits.notebook_mb:g} MB")
+    if not data.strip():
+        raise UnreadableError("it is empty")
+    try:
+        notebook = json.loads(data.decode(json.detect_encoding(data), "replace"), strict=False)
+    except (ValueError, RecursionError) as error:
+        raise UnreadableError(f"it is damaged, or no notebook ({error})") from None
+    return cells_of(notebook, limits)
+
+
+def cells_of(notebook: Any, limits: Limits) -> list[Cell]:
+    listed = _at(notebook, "cells")
+    if not isinstance(listed, list):
+        raise UnreadableError("it has no cells, so it is no Jupyter notebook of version 4")
+    if len(listed) > MOST_CELLS:
+        raise UnreadableError(f"it has more than {MOST_CELLS} cells")
+    cells = [_cell(entry) for entry in listed]
+    if sum(len(cell.text) for cell in cells) > limits.code_mb * MEGABYTE:
+        raise UnreadableError(f"its cells hold more than {limits.code_mb:g} MB of text")
+    return cells
+
+
+def _cell(entry: Any) -> Cell:
+    outputs = _at(entry, "outputs")
+    outputs = outputs if isinstance(outputs, list) else []
+    figures = [_text(_at(output, "data", "image/png")) for output in outputs]
+    text = re.sub(r"\r\n?", "\n", _text(_at(entry, "source")))
+    return Cell(
+        kind=_text(_at(entry, "cell_type")),
+        # A picture pasted into a text cell can be megabytes of base64, and is not shown anyway.
+        text=re.sub(r"data:image/\w+;base64,[A-Za-z0-9+/=]{1000,}", "a picture", text).strip("\n"),
+        grade_id=_text(_at(entry, "metadata", "nbgrader", "grade_id")),
+        id=_text(_at(entry, "id") or _at(entry, "metadata", "id")),
+        figures=tuple(figure for figure in figures if _BASE64.fullmatch(figure))[:5],
+    )
+
+
+def _at(value: Any, *keys: str) -> Any:
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value
+
+
+def _text(value: Any) -> str:
+    parts = value if isinstance(value, list) else [value]
+    return printable("".join(part for part in parts if isinstance(part, str)))

@@ -1,0 +1,242 @@
+"""Reads and writes marks in nbgrader's gradebook, many students to a query or a transaction."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any, NamedTuple
+
+import sqlalchemy as sql
+from nbgrader import api
+from nbgrader.preprocessors import AssignLatePenalties
+from traitlets.config import Config
+
+from olslab_teach.grading.outcome import Outcome
+
+_OUTCOMES = sql.Table(
+    "olslab_outcome",
+    sql.MetaData(),
+    sql.Column("lesson", sql.String(128), primary_key=True),
+    sql.Column("notebook", sql.String(128), primary_key=True),
+    sql.Column("student", sql.String(128), primary_key=True),
+    sql.Column("outcome", sql.Text, nullable=False),
+)
+_STUDENTS, _SUBMISSIONS = api.Student.__table__, api.SubmittedAssignment.__table__
+_NOTEBOOKS, _GRADES = api.SubmittedNotebook.__table__, api.Grade.__table__
+_COMMENTS = api.Comment.__table__
+
+
+class Mark(NamedTuple):
+    score: float
+    needs_marking: bool
+
+
+@dataclass
+class Marks:
+    """One student's marks on one notebook, by grade id, as they stand."""
+
+    marks: dict[str, Mark] = field(default_factory=dict)
+    comments: dict[str, str] = field(default_factory=dict)
+    seconds_late: float = 0.0
+    penalty: float = 0.0
+
+    @property
+    def before_penalty(self) -> float:
+        return sum(mark.score for mark in self.marks.values())
+
+    @property
+    def score(self) -> float:
+        return max(0.0, self.before_penalty - self.penalty)
+
+    @property
+    def needs_marking(self) -> list[str]:
+        return [name for name, mark in self.marks.items() if mark.needs_marking]
+
+
+class Sheet:
+    """The gradebook's part for one notebook of one lesson."""
+
+    def __init__(self, gradebook: api.Gradebook, lesson: str, notebook: str) -> None:
+        self.lesson, self.notebook = lesson, notebook
+        self._db = gradebook.db
+        _OUTCOMES.create(gradebook.engine, checkfirst=True)
+        entry = gradebook.find_notebook(notebook, lesson)
+        self._id, self._lesson_id, self._due = (
+            entry.id,
+            entry.assignment_id,
+            entry.assignment.duedate,
+        )
+        self._cells = {
+            sibling.id: {
+                _GRADES: {cell.id: cell.name for cell in sibling.grade_cells + sibling.task_cells},
+                _COMMENTS: {
+                    cell.id: cell.name for cell in sibling.solution_cells + sibling.task_cells
+                },
+            }
+            for sibling in entry.assignment.notebooks
+        }
+        self.points = {cell.name: cell.max_score for cell in entry.grade_cells + entry.task_cells}
+        self._mine = (_OUTCOMES.c.lesson == lesson) & (_OUTCOMES.c.notebook == notebook)
+
+    def outcomes(self) -> dict[str, Outcome]:
+        """By student. A notebook that plain nbgrader graded has none."""
+        rows = self._db.execute(sql.select(_OUTCOMES).where(self._mine))
+        return {row.student: Outcome.from_json(row.outcome) for row in rows}
+
+    def marks(self, only: str = "") -> dict[str, Marks]:
+        """By student, for all who have a submission in the gradebook, or for `only` one."""
+        found: dict[str, Marks] = defaultdict(Marks)
+        cells = self._cells[self._id]
+        for row in self._rows(only, _NOTEBOOKS, _SUBMISSIONS.c.timestamp, _SUBMISSIONS.c.extension):
+            marks = found[row.student_id]
+            marks.penalty = row.late_submission_penalty or 0.0
+            if row.timestamp and self._due:
+                due = self._due + row.extension if row.extension else self._due
+                marks.seconds_late = max(0.0, (row.timestamp - due).total_seconds())
+        for row in self._rows(only, _GRADES):
+            score = row.auto_score if row.manual_score is None else row.manual_score
+            score = 0.0 if score is None else score + (row.extra_credit or 0.0)
+            mark = Mark(score, row.needs_manual_grade)
+            found[row.student_id].marks[cells[_GRADES][row.cell_id]] = mark
+        for row in self._rows(only, _COMMENTS):
+            if row.manual_comment:
+                found[row.student_id].comments[cells[_COMMENTS][row.cell_id]] = row.manual_comment
+        return dict(found)
+
+    def record(self, entries: Iterable[tuple[str, datetime | None, Outcome]]) -> None:
+        """Enter each student's outcome, all or none. Manual marks and comments are kept."""
+        try:
+            for student, timestamp, outcome in entries:
+                self._record(student, timestamp, outcome)
+            self._db.commit()
+        except BaseException:
+            self._db.rollback()
+            raise
+
+    def settle_penalties(self, config: Config, only: str = "") -> dict[str, Marks]:
+        """Apply nbgrader's late plugin to the marks and extensions of today, and return `marks`."""
+        penalties = AssignLatePenalties(config=config, log=logging.Logger("late", logging.ERROR))
+        penalties.init_plugin()
+        everyone = self.marks(only)
+        for student, marks in everyone.items():
+            penalty = 0.0
+            if marks.seconds_late:
+                asked = penalties.plugin_inst.late_submission_penalty(
+                    student, marks.before_penalty, marks.seconds_late
+                )
+                penalty = min(max(asked or 0.0, 0.0), marks.before_penalty)
+            if penalty != marks.penalty:
+                marks.penalty = penalty
+                self._update(
+                    _NOTEBOOKS, self._find(student), late_submission_penalty=penalty or None
+                )
+        self._db.commit()
+        return everyone
+
+    def _record(self, student: str, timestamp: datetime | None, outcome: Outcome) -> None:
+        if not self._db.scalar(sql.select(_STUDENTS.c.id).where(_STUDENTS.c.id == student)):
+            self._db.execute(_STUDENTS.insert(), {"id": student})
+        theirs = self._mine & (_OUTCOMES.c.student == student)
+        stored = self._db.scalar(sql.select(_OUTCOMES.c.outcome).where(theirs))
+        earlier = Outcome.from_json(stored).answers if stored else {}
+        if outcome.unreadable:
+            outcome.answers = earlier  # For comparing the next readable one with what was marked.
+        elif notebook := self._find(student):
+            self._regrade(notebook, outcome, earlier)
+            submission = sql.select(_NOTEBOOKS.c.assignment_id).where(_NOTEBOOKS.c.id == notebook)
+            self._update(_SUBMISSIONS, self._db.scalar(submission), timestamp=timestamp)
+        else:
+            self._add(student, timestamp, outcome)
+        if stored:
+            self._db.execute(_OUTCOMES.delete().where(theirs))
+        row = {"lesson": self.lesson, "notebook": self.notebook, "student": student}
+        self._db.execute(_OUTCOMES.insert(), row | {"outcome": outcome.to_json()})
+
+    def _add(self, student: str, timestamp: datetime | None, outcome: Outcome) -> None:
+        """As `Gradebook.add_submission`, with the scores already in."""
+        submission = {"id": api.new_uuid(), "assignment_id": self._lesson_id, "student_id": student}
+        self._db.execute(_SUBMISSIONS.insert(), submission | {"timestamp": timestamp})
+        for notebook, cells in self._cells.items():
+            own = {"id": api.new_uuid(), "assignment_id": submission["id"], "notebook_id": notebook}
+            self._db.execute(_NOTEBOOKS.insert(), own)
+            known = outcome if notebook == self._id else Outcome()
+            for table, automatic in ((_GRADES, _automatic_grade), (_COMMENTS, _automatic_comment)):
+                rows = [
+                    {"notebook_id": own["id"], "cell_id": cell, **automatic(known, name)}
+                    for cell, name in cells[table].items()
+                ]
+                if rows:
+                    self._db.execute(table.insert(), rows)
+
+    def _regrade(self, notebook: str, outcome: Outcome, earlier: dict[str, str]) -> None:
+        """A manual mark or comment whose answer has changed is kept, and flagged for a look."""
+        cells = self._cells[self._id]
+        changed = {name for name in earlier if earlier[name] != outcome.answers.get(name)}
+        stale = []
+        for row in self._cell_rows(_COMMENTS, notebook):
+            name = cells[_COMMENTS][row.cell_id]
+            self._update(_COMMENTS, row.id, **_automatic_comment(outcome, name))
+            if row.manual_comment and name in changed:
+                stale += [name, f"{name}_test"]
+        for row in self._cell_rows(_GRADES, notebook):
+            name = cells[_GRADES][row.cell_id]
+            values = _automatic_grade(outcome, name)
+            if row.manual_score is not None or row.extra_credit:
+                if name in changed or values["auto_score"] != row.auto_score:
+                    stale.append(name)
+                values["needs_manual_grade"] = row.needs_manual_grade
+            elif row.auto_score == values["auto_score"] and name not in changed:
+                values["needs_manual_grade"] |= row.needs_manual_grade
+            if name in stale:
+                values["needs_manual_grade"] = True
+                outcome.repairs.append(f"{name}: changed since it was marked by hand")
+            self._update(_GRADES, row.id, **values)
+        if stale:
+            self._update(_NOTEBOOKS, notebook, flagged=True)
+
+    def _find(self, student: str) -> str:
+        """The id of a student's submitted notebook, or nothing."""
+        query = (
+            sql.select(_NOTEBOOKS.c.id)
+            .join(_SUBMISSIONS)
+            .where(
+                _SUBMISSIONS.c.assignment_id == self._lesson_id,
+                _SUBMISSIONS.c.student_id == student,
+                _NOTEBOOKS.c.notebook_id == self._id,
+            )
+        )
+        return str(self._db.scalar(query) or "")
+
+    def _rows(self, only: str, table: sql.Table, *more: Any) -> Any:
+        """Every student's rows of `table` for this notebook, each with its `student_id`."""
+        tables = _NOTEBOOKS.join(_SUBMISSIONS)
+        tables = tables if table is _NOTEBOOKS else tables.join(table)
+        query = sql.select(_SUBMISSIONS.c.student_id, table, *more).select_from(tables)
+        query = query.where(_SUBMISSIONS.c.student_id == only) if only else query
+        return self._db.execute(query.where(_NOTEBOOKS.c.notebook_id == self._id))
+
+    def _cell_rows(self, table: sql.Table, notebook: str) -> Any:
+        # nbgrader's index starts with the cell, so without it each look-up reads the whole table.
+        of_cells = table.c.cell_id.in_(self._cells[self._id][table])
+        return self._db.execute(
+            table.select().where(of_cells, table.c.notebook_id == notebook)
+        ).all()
+
+    def _update(self, table: sql.Table, row: str, **values: Any) -> None:
+        self._db.execute(table.update().where(table.c.id == row), values)
+
+
+def sheets(gradebook: api.Gradebook, lesson: str) -> list[Sheet]:
+    """One for each of a lesson's notebooks. Ours have one; an instructor's own may have more."""
+    notebooks = [notebook.name for notebook in gradebook.find_assignment(lesson).notebooks]
+    return [Sheet(gradebook, lesson, notebook) for notebook in notebooks]
+
+
+def _automatic_grade(outcome: Outcome, name: str) -> dict[str, Any]:
+    score = outcome.scores.get(name)
+    return {"auto_score": score, "needs_manual_grade": score is None}
+
+
+def _automatic_comment(outcome: Outcome, name: str) -> dict[str, Any]:
+    return {"auto_comment": "No response." if outcome.answers.get(name) == "" else None}

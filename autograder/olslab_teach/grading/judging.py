@@ -1,0 +1,154 @@
+"""Judges the exercises that have a spec. The judge stays here; only plain values come to it."""
+
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from olslab.checking.answers import Reply
+from olslab.checking.forms import read_key
+from olslab.checking.functions import error_evidence
+from olslab.checking.verdict import Status, Verdict
+from olslab_teach.grading.execution import Execution
+from olslab_teach.grading.program import Program
+from olslab_teach.grading.repair import Part
+from olslab_teach.grading.template import Template
+from olslab_teach.sandbox.session import Session
+from olslab_teach.spec import Choice, Exercise
+
+_MOST_VERSIONS = 3
+# Second chances for a whole notebook get the time of this many exercises.
+_SECOND_CHANCES = 6
+_SOMETHING_IS_ABSENT = ("NameError", "ModuleNotFoundError", "ImportError", "FileNotFoundError")
+
+
+@dataclass(frozen=True)
+class Result:
+    verdict: Verdict
+    share: float
+    """Of the test's points."""
+    repair: str = ""
+    code: str = ""
+    """What was graded, if that is not in the answer cell."""
+
+
+@dataclass(frozen=True)
+class _Attempt:
+    plan: list[int]
+    verdict: Verdict
+    errors: list[str]
+    timed_out: bool
+
+
+class _Witness:
+    """Passes the judge's questions on, and keeps the errors in the replies."""
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self.errors: list[str] = []
+
+    def read(self, name: str) -> Reply:
+        return self._session.read(name)
+
+    def call(self, name: str, cases: Sequence[list[Any]], barred: Sequence[str]) -> list[Reply]:
+        replies = self._session.call(name, cases, barred)
+        self.errors += [reply.detail for reply in replies if reply.trouble in ("error", "halted")]
+        return replies
+
+
+def judge_exercises(
+    template: Template, parts: list[Part], execution: Execution, seconds: float
+) -> tuple[dict[int, Result], str]:
+    """The result of each such test, by its place in `parts`, and the learner's key."""
+    exercises = {
+        place: template.exercise(part.slot)
+        for place, part in enumerate(parts)
+        if part.slot and part.slot.spec
+    }
+    if not exercises:
+        return {}, ""
+    program = Program(parts)
+    plans = {place: program.as_written(spec.name, place) for place, spec in exercises.items()}
+    waiting = sorted({line for plan in plans.values() for line in plan})
+    attempts = {}
+    for place, exercise in exercises.items():
+        due = [line for line in waiting if program.part_of[line] < place]
+        waiting = waiting[len(due) :]
+        execution.run(program.statements[line].code for line in due)
+        attempts[place] = _attempt(exercise, program, plans[place], execution)
+    key = read_key(execution.session)
+
+    deadline = time.monotonic() + _SECOND_CHANCES * seconds
+    results = {}
+    for place, exercise in exercises.items():
+        best = first = attempts[place]
+        for plan in _second_chances(exercise, program, first):
+            if best.verdict.status is Status.RIGHT or time.monotonic() > deadline:
+                break
+            again = _afresh(exercise, program, plan, execution)
+            if again.verdict.status is Status.RIGHT or best.verdict.status is Status.NOT_TRIED:
+                best = again
+        results[place] = _result(exercise, program, parts, best, retried=best is not first)
+    return results, key
+
+
+def _second_chances(exercise: Exercise, program: Program, first: _Attempt) -> Iterator[list[int]]:
+    """Other readings of the notebook, in case its order or its scratch work was to blame."""
+    versions = program.versions(exercise.name)[:_MOST_VERSIONS]
+    if isinstance(exercise, Choice):
+        # Trying several would reward a notebook that lists its guesses.
+        versions = versions[:1] if first.errors or first.verdict.status is Status.NOT_TRIED else []
+    for version in versions:
+        plan = program.as_meant(exercise.name, version)
+        # An error can be another answer's doing, such as memory that it never gave back.
+        if plan != first.plan or (first.errors and not first.timed_out):
+            yield plan
+    if versions and any(error.startswith(_SOMETHING_IS_ABSENT) for error in first.errors):
+        plan = program.as_meant(exercise.name, versions[0])
+        if (wider := program.with_side_effects(plan)) != plan:
+            yield wider
+
+
+def _afresh(
+    exercise: Exercise, program: Program, plan: list[int], execution: Execution
+) -> _Attempt:
+    pieces = [program.statements[line].code for line in plan]
+    execution.forget()
+    execution.run(pieces)
+    # What failed for want of a later cell may work now.
+    execution.run([code for code in pieces if execution.replies[code].trouble == "error"])
+    return _attempt(exercise, program, plan, execution)
+
+
+def _attempt(
+    exercise: Exercise, program: Program, plan: list[int], execution: Execution
+) -> _Attempt:
+    session = execution.session
+    witness = _Witness(session)
+    verdict = exercise.grade(witness)
+    replies = [execution.replies[program.statements[line].code] for line in plan]
+    failures = [reply for reply in replies if reply.trouble]
+    if failures and verdict.status is Status.NOT_TRIED:
+        own = [line for line in program.binders(exercise.name) if line in plan]
+        reply = execution.replies[program.statements[own[-1]].code] if own else Reply()
+        if reply.trouble:
+            mistake = "Your answer cell does not run."
+            verdict = Verdict(Status.WRONG, mistake, error_evidence(reply), mistake)
+    errors = witness.errors + [reply.detail for reply in failures]
+    return _Attempt(plan, verdict, errors, session.timed_out)
+
+
+def _result(
+    exercise: Exercise, program: Program, parts: list[Part], attempt: _Attempt, retried: bool
+) -> Result:
+    right = attempt.verdict.status is Status.RIGHT
+    graded = [line for line in program.binders(exercise.name) if line in attempt.plan][-1:]
+    slots = [parts[program.part_of[line]].slot for line in graded]
+    elsewhere = any(not slot or slot.grade_id != exercise.name for slot in slots)
+    repair = ""
+    if elsewhere:
+        repair = f"{exercise.name}: graded a version from another cell"
+    elif retried and right:
+        repair = f"{exercise.name}: graded apart from the cells around it"
+    code = program.statements[graded[0]].code if elsewhere else ""
+    return Result(attempt.verdict, float(right), repair, code)

@@ -1,0 +1,37 @@
+"""What grading a notebook found. It is kept in the gradebook, beside nbgrader's own tables."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from typing import Self
+
+from olslab.errors import InputError
+
+OUTCOME_FORMAT = 1
+
+
+@dataclass
+class Outcome:
+    fingerprint: str = ""
+    """Of the files, the lesson and the limits, so that an unchanged submission can be skipped."""
+    unreadable: str = ""
+    """Why it could not be graded, if it could not."""
+    key: str = ""
+    repairs: list[str] = field(default_factory=list)
+    scores: dict[str, float | None] = field(default_factory=dict)
+    """By grade id. None is for a person to mark."""
+    statuses: dict[str, str] = field(default_factory=dict)
+    """By a test's grade id, the value of its `Status`."""
+    mistakes: dict[str, str] = field(default_factory=dict)
+    """By a test's grade id, the known mistake that the answer matches."""
+    answers: dict[str, str] = field(default_factory=dict)
+    """By grade id, a digest of the answer behind that mark or comment; empty if it is blank."""
+
+    def to_json(self) -> str:
+        return json.dumps({"format": OUTCOME_FORMAT, **asdict(self)})
+
+    @classmethod
+    def from_json(cls, text: str) -> Self:
+        stored = json.loads(text)
+        if stored.pop("format") > OUTCOME_FORMAT:
+            raise InputError("This course was graded by a newer olslab. Upgrade to open it.")
+        return cls(**stored)

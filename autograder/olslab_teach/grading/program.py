@@ -1,0 +1,96 @@
+"""Chooses which of a notebook's statements an answer needs, so that the rest need never run."""
+
+import builtins
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from olslab.keys import KEY_VARIABLE
+from olslab_teach.grading.repair import Part
+from olslab_teach.grading.statements import ANY_NAME, Statement, statements
+
+_BUILT_IN = frozenset(vars(builtins))
+
+
+class Program:
+    """The statements of a repaired notebook, in order. A plan is a list of their positions."""
+
+    def __init__(self, parts: Sequence[Part]) -> None:
+        self.statements: list[Statement] = []
+        self.part_of: list[int] = []
+        self.learners: set[int] = set()
+        """The statements that the learner wrote."""
+        self._in_answers: set[int] = set()
+        stubs = {
+            statement
+            for part in parts
+            if part.slot and part.slot.binds
+            for statement in statements(part.slot.released)
+            if statement.binds & part.slot.binds
+        }
+        for place, part in enumerate(parts):
+            if part.kind != "code" or (part.slot and part.slot.is_test):
+                continue
+            for statement in statements(part.text):
+                if part.cell and statement not in stubs:
+                    self.learners.add(len(self.statements))
+                if part.slot and part.slot.is_answer:
+                    self._in_answers.add(len(self.statements))
+                self.statements.append(statement)
+                self.part_of.append(place)
+
+        written = {name for line in self.learners for name in self.statements[line].binds}
+        self._imported = {name for s in self.statements if s.is_import for name in s.binds}
+        self._defined = {name for s in self.statements if s.is_definition for name in s.binds}
+        self._sources: dict[str, list[int]] = defaultdict(list)
+        for line, statement in enumerate(self.statements):
+            if statement in stubs and statement.binds <= written:
+                continue  # A stub that was left behind must not replace the answer.
+            # `plt.plot(...)` changes nothing that an answer depends on.
+            for name in statement.binds | (statement.changes - self._imported):
+                self._sources[name].append(line)
+
+    def as_written(self, name: str, test: int) -> list[int]:
+        """What running the notebook from the top would bring to bear on the test in part `test`."""
+        later = {line for line, part in enumerate(self.part_of) if part > test}
+        return self._needed(name, without=later)
+
+    def versions(self, name: str) -> list[int]:
+        """Where the learner defines `name`: in the answer cell first, then from the last one up."""
+        lines = [line for line in self.binders(name) if line in self.learners]
+        return sorted(lines, key=lambda line: (line not in self._in_answers, -line))
+
+    def binders(self, name: str) -> list[int]:
+        return [line for line in self._sources[name] if name in self.statements[line].binds]
+
+    def as_meant(self, name: str, version: int) -> list[int]:
+        """One version of an answer with its helpers, wherever they are, and safe from scratch work.
+
+        Scratch work such as `sse = sse(y, y_hat)` or `sum = 0` takes the name of a function.
+        """
+        functions = self._imported | self._defined | _BUILT_IN
+        spoilers = {
+            line
+            for line, statement in enumerate(self.statements)
+            if not (statement.is_import or statement.is_definition or line in self._in_answers)
+            and statement.binds & functions
+        }
+        return self._needed(name, without=(spoilers | set(self.binders(name))) - {version})
+
+    def with_side_effects(self, plan: Iterable[int]) -> list[int]:
+        """`plan`, and all that the learner wrote which binds no name, such as `%%writefile`."""
+        effects = [line for line in self.learners if not self.statements[line].binds]
+        used = {name for line in effects for name in self.statements[line].uses}
+        helpers = {line for name in used for line in self._needed(name, without=set())}
+        return sorted({*plan, *effects, *helpers})
+
+    def _needed(self, name: str, without: set[int]) -> list[int]:
+        plan: set[int] = set()
+        wanted = [name, KEY_VARIABLE, ANY_NAME]
+        seen = set(wanted)
+        while wanted:
+            for line in self._sources[wanted.pop()]:
+                if line not in without:
+                    plan.add(line)
+                    wanted += self.statements[line].uses - seen
+                    seen |= self.statements[line].uses
+        return sorted(plan)

@@ -1,0 +1,118 @@
+"""What the grader knows of a notebook before it sees a submission. It can be sent to a worker."""
+
+import hashlib
+import json
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+
+from nbformat import NotebookNode
+
+from olslab.errors import InputError
+from olslab.keys import KEY_VARIABLE
+from olslab_teach import catalogue
+from olslab_teach.grading.statements import bound_names, statements
+from olslab_teach.spec import Exercise
+
+_SPEC_TEST = re.compile(r'^hidden_test\("([^"]+)", "(\w+)"\)', re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Slot:
+    """A cell of the course's own notebook."""
+
+    kind: str
+    id: str
+    released: str
+    """The text that learners were given."""
+    text: str
+    """The same, with hidden tests and rubrics, but never a solution."""
+    nbgrader: dict[str, Any]
+    binds: frozenset[str] = frozenset()
+    """For an answer cell, the names by which to recognise it."""
+
+    @property
+    def grade_id(self) -> str:
+        return str(self.nbgrader.get("grade_id", ""))
+
+    @property
+    def is_answer(self) -> bool:
+        return bool(self.nbgrader.get("solution"))
+
+    @property
+    def is_test(self) -> bool:
+        return bool(self.nbgrader.get("grade")) and not self.is_answer and self.kind == "code"
+
+    @property
+    def points(self) -> float | None:
+        graded = self.nbgrader.get("grade") or self.nbgrader.get("task")
+        return float(self.nbgrader["points"]) if graded else None
+
+    @cached_property
+    def spec(self) -> tuple[str, str] | None:
+        """For a test that the judge runs: the lesson and the exercise."""
+        found = _SPEC_TEST.search(self.text) if self.is_test else None
+        return (found[1], found[2]) if found else None
+
+
+@dataclass(frozen=True)
+class Template:
+    slots: list[Slot]
+    metadata: dict[str, Any]
+    own_specs: str
+    """The text of the instructor's own spec file for the lesson, if there is one."""
+    files: dict[str, bytes]
+    """The other files that were released with the notebook."""
+
+    @classmethod
+    def of(
+        cls, source: NotebookNode, own_specs: str = "", files: dict[str, bytes] | None = None
+    ) -> Self:
+        from olslab_teach.authoring.release import release_notebook
+
+        tested = {found[1] for cell in source.cells for found in _SPEC_TEST.findall(cell.source)}
+        slots = []
+        for whole, released in zip(source.cells, release_notebook(source).cells, strict=True):
+            roles = dict(released.metadata.get("nbgrader", {}))
+            is_answer, binds = roles.get("solution"), set()
+            if is_answer and whole.cell_type == "code":
+                binds = bound_names(whole.source)
+                binds = binds & {*tested, KEY_VARIABLE} or binds
+            slots.append(
+                Slot(
+                    kind=whole.cell_type,
+                    id=whole.get("id", ""),
+                    released=released.source.strip("\n"),
+                    text=released.source if is_answer else whole.source,
+                    nbgrader=roles,
+                    binds=frozenset(binds),
+                )
+            )
+        return cls(slots, json.loads(json.dumps(source.metadata)), own_specs, files or {})
+
+    def exercise(self, slot: Slot) -> Exercise:
+        assert slot.spec
+        lesson, name = slot.spec
+        exercises = catalogue.exercises(lesson, self.own_specs)
+        if name not in exercises:
+            raise InputError(
+                f"{lesson} tests {name!r}, which has no spec. Run `olslab-teach update`."
+            )
+        return exercises[name]
+
+    @cached_property
+    def imports(self) -> tuple[str, ...]:
+        """The course's own import lines, which a sandbox can run once for all notebooks."""
+        code = [slot.released for slot in self.slots if slot.kind == "code"]
+        return tuple(line.code for cell in code for line in statements(cell) if line.is_import)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Changes when anything that decides a mark does."""
+        cells = [(slot.text, slot.nbgrader) for slot in self.slots]
+        lessons = sorted({slot.spec[0] for slot in self.slots if slot.spec})
+        digest = hashlib.sha256(json.dumps([cells, self.own_specs], sort_keys=True).encode())
+        for part in [*map(catalogue.spec_bytes, lessons), *self.files.values()]:
+            digest.update(part)
+        return digest.hexdigest()

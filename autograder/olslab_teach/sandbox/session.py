@@ -1,0 +1,118 @@
+"""The judge's end of a runner. Nothing that comes back is trusted, and none of it is a pickle."""
+
+import base64
+import contextlib
+import json
+import threading
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import fields
+from typing import Any, Self
+
+import psutil
+
+from olslab.checking.answers import Reply
+from olslab.checking.values import plain
+from olslab_teach.sandbox.launchers import Launcher
+from olslab_teach.sandbox.limits import MEGABYTE
+
+_LONGEST_REPLY = 32 * MEGABYTE
+_WATCH_EVERY = 0.1
+_START_SECONDS = 60
+_TEXT_FIELDS = [field.name for field in fields(Reply) if field.name != "value"]
+_TROUBLES = ("", "missing", "stub", "error", "barred", "changed")
+
+
+class Session:
+    """One runner, from its start until it is halted or closed. It serves as `Answers`."""
+
+    def __init__(self, launcher: Launcher, files: Mapping[str, bytes]) -> None:
+        self._launcher, self._limits = launcher, launcher.limits
+        self.halted = ""
+        """Why the runner was stopped, as a sentence for the learner."""
+        self.timed_out = False
+        self._deadline = float("inf")
+        self._closing = threading.Event()
+        self._requests, self._replies = launcher.start()
+        self._watcher = threading.Thread(target=self._watch, daemon=True)
+        self._watcher.start()
+        encoded = {name: base64.b64encode(data).decode() for name, data in files.items()}
+        begin = ["begin", encoded, int(self._limits.output_characters)]
+        (reply,) = self._ask(begin, seconds=_START_SECONDS)
+        if reply.trouble:
+            self.close()
+            raise RuntimeError("the process for the learner's code did not start")
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def run(self, code: str) -> Reply:
+        return self._ask(["run", code])[0]
+
+    def read(self, name: str) -> Reply:
+        return self._ask(["read", name])[0]
+
+    def call(self, name: str, cases: Sequence[list[Any]], barred: Sequence[str]) -> list[Reply]:
+        return self._ask(["call", name, cases, barred], count=len(cases))
+
+    def close(self) -> None:
+        if self._closing.is_set():
+            return
+        self._closing.set()
+        self._watcher.join()
+        self._launcher.stop()
+        for stream in (self._requests, self._replies):
+            with contextlib.suppress(OSError):
+                stream.close()
+
+    def _ask(self, request: list[Any], count: int = 1, seconds: float = 0) -> list[Reply]:
+        if not self.halted:
+            self._deadline = time.monotonic() + (seconds or self._limits.seconds)
+            try:
+                self._requests.write(json.dumps(request).encode() + b"\n")
+                self._requests.flush()
+                answer = json.loads(self._replies.readline(_LONGEST_REPLY))
+                if len(answer) == count:
+                    return [self._checked(reply) for reply in answer]
+            except (OSError, ValueError, TypeError, LookupError, RecursionError):
+                pass
+            finally:
+                self._deadline = float("inf")
+            self.halted = self.halted or "Your code crashed Python, or made it exit."
+            self.close()
+        return [Reply(trouble="halted", detail=self.halted) for _ in range(count)]
+
+    def _checked(self, reply: Any) -> Reply:
+        longest = max(int(self._limits.output_characters), 1000)
+        texts = {name: printable(str(reply[name])[:longest]) for name in _TEXT_FIELDS}
+        if texts["trouble"] not in _TROUBLES:
+            raise ValueError
+        return Reply(plain(reply["value"]), **texts)
+
+    def _watch(self) -> None:
+        """Stop the runner when it passes a limit. That ends the read which `_ask` waits on."""
+        limits = self._limits
+        while not self._closing.wait(_WATCH_EVERY):
+            try:
+                tasks, memory = self._launcher.usage()
+            except (psutil.Error, ValueError):
+                tasks = memory = 0
+            if time.monotonic() > self._deadline:
+                self.timed_out = True
+                self.halted = f"Your code was still running after {limits.seconds:g} seconds."
+            elif memory > limits.memory_mb * MEGABYTE:
+                self.halted = f"Your code used more than {limits.memory_mb:g} MB of memory."
+            elif tasks > limits.processes:
+                self.halted = f"Your code started more than {limits.processes} processes."
+            else:
+                continue
+            self._launcher.stop()
+            return
+
+
+def printable(text: str) -> str:
+    """JSON can carry half of a surrogate pair, which no file or page can."""
+    return text.encode(errors="replace").decode()

@@ -1,0 +1,38 @@
+"""Which of the machine's files a sandbox sees."""
+
+import site
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy
+
+import olslab
+
+_SYSTEM = ["/etc/ld.so.cache", "/usr/share/zoneinfo"]
+_DEVICES = ["/dev/null", "/dev/zero", "/dev/random", "/dev/urandom"]
+_PROGRAM_FOLDERS = ["bin", "lib", "lib64", "pyvenv.cfg"]
+_GRADER = Path(__file__).parents[1]
+
+
+def _package_folders() -> list[str]:
+    """Where installed packages are. Not `sys.path`, which can hold the instructor's folders."""
+    folders = [*site.getsitepackages(), str(Path(numpy.__file__).parents[1])]
+    return [site.getusersitepackages()] * bool(site.ENABLE_USER_SITE) + folders
+
+
+def visible_paths() -> list[str]:
+    """Programs, libraries and packages, and never a whole prefix, which may hold other things."""
+    prefixes = ["/", "/usr", sys.prefix, sys.base_prefix]
+    named = [Path(prefix, folder) for prefix in prefixes for folder in _PROGRAM_FOLDERS]
+    named += map(Path, [*_SYSTEM, *_DEVICES, *_package_folders(), *olslab.__path__])
+    paths = {spelling for path in named if path.exists() for spelling in (path, path.resolve())}
+    return sorted(str(path) for path in paths if paths.isdisjoint(path.parents))
+
+
+def hidden_paths(private: Iterable[Path]) -> list[str]:
+    """Folders to empty where they lie inside a visible one: `private`, and every grader."""
+    graders = [_GRADER, *(Path(folder, _GRADER.name) for folder in _package_folders())]
+    for path in visible_paths():
+        graders += Path(path).glob(f"python*/*-packages/{_GRADER.name}")
+    return sorted({str(path.resolve()) for path in [*graders, *private]})

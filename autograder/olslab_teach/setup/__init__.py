@@ -1,0 +1,1 @@
+"""Making a course folder, keeping it up to date, and handing it out."""
