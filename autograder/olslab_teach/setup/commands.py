@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from olslab_teach.options import PATH
+from olslab_teach.options import PATH, course_option
 
 
 @click.command()
@@ -17,4 +17,17 @@ def init(folder: Path, lessons: tuple[str, ...]) -> None:
     click.echo(f"Made a course of {len(create_course(folder, lessons))} lessons in {folder}.")
 
 
-COMMANDS = [init]
+@click.command()
+@click.argument("lessons", metavar="[LESSON]...", nargs=-1)
+@course_option
+@click.option("--output", type=PATH, default="handout.zip", metavar="ZIP", show_default=True)
+def handout(lessons: tuple[str, ...], root: Path, output: Path) -> None:
+    """Pack what learners get: all lessons unless some are named, and the olslab package."""
+    from olslab_teach.course import Course
+    from olslab_teach.setup.handout import write_handout
+
+    packed = write_handout(Course(root), lessons, output)
+    click.echo(f"Wrote {output}, with {', '.join(packed)}.")
+
+
+COMMANDS = [init, handout]
