@@ -2,7 +2,7 @@
 r"""
 # 01 · The geometry of least squares
 
-Welcome to the depot. Each time a van leaves, we tell the customer how many minutes it will take, and the two shifts cannot agree on how. The day shift allows 5 minutes, plus 4 for each km. The night shift allows 20, plus 2 for each km. Here is Monday's log.
+Welcome to the depot. Each time a van leaves, we tell the customer how many minutes it will take, and the two shifts cannot agree on the rule. The day shift allows 5 minutes, plus 4 for each km. The night shift allows 20, plus 2 for each km. Here is Monday's log.
 
 | distance $x$ (km) | 1 | 2 | 4 | 6 | 8 | 9 |
 |---|---|---|---|---|---|---|
@@ -42,11 +42,11 @@ figures.dispute()
 
 # %% [markdown]
 r"""
-Both rules have the same form, and differ only in their two coefficients:
+Both rules have the same form, and differ only in their two coefficients. The hat on $\hat y$ marks a prediction.
 
 $$\hat y = b_0 + b_1 x .$$
 
-The **intercept** $b_0$ is the prediction at $x = 0$: loading, parking, finding the door. It has the unit of $y$. The **slope** $b_1$ is what one more unit of $x$ adds to the prediction. Its unit is $y$'s *per* $x$'s. Always say the units: "4" means nothing, but "4 minutes per km" is a van in traffic.
+The **intercept** $b_0$ is the prediction at $x = 0$: loading, parking, finding the door. It has the unit of $y$. The **slope** $b_1$ is what one more unit of $x$ adds to the prediction. It is a rate, here in minutes *per* km. Always say the units: "4" means nothing, but "4 minutes per km" is a van in traffic.
 """
 
 # %%
@@ -109,9 +109,9 @@ To name a winner, we must boil six residuals down to one score. The obvious way 
 km = np.array([1.0, 2, 4, 6, 8, 9])
 minutes = np.array([14.0, 20, 21, 34, 33, 40])
 
-promises = {"day shift": 5 + 4 * km, "night shift": 20 + 2 * km, "always 27": 27 + 0 * km}
+promises = {"day": 5 + 4 * km, "night": 20 + 2 * km, "lazy": 27 + 0 * km}
 for rule, promised in promises.items():
-    print(f"{rule:<12} residuals add up to {minutes.sum() - promised.sum():3.0f}")
+    print(f"{rule:>5}: residuals add up to {minutes.sum() - promised.sum():3.0f}")
 
 # %% [markdown]
 r"""
@@ -160,7 +160,7 @@ figures.two_scores()
 r"""
 By sizes, every promise from 21 to 33 minutes ties. Squares give a smooth curve with one lowest point, and it is an old friend: 27 is the mean.
 
-Squaring also takes a view. One miss of 10 minutes costs as much as a hundred misses of 1, so it works hard to avoid big misses. That is a choice, not a law, and it lets one wild point pull a line a long way. Choosing the coefficients with the least SSE is called **least squares**.
+Choosing the coefficients with the least SSE is called **least squares**. It hates big misses: one of 10 minutes costs as much as a hundred of 1 minute. That is a choice, not a law, and it lets one wild point pull a line a long way.
 """
 
 # %% [markdown]
@@ -254,7 +254,7 @@ r"""
 
 The day shift beat one rival. Could some other line beat them both? A line is only two numbers, so make a map of all the lines there are, with the intercept running east and the slope running north. **Each spot on the map is a whole line.** Over each spot, raise the ground to that line's SSE on Monday's log.
 
-**Predict:** what is the landscape like? Many valleys, or one?
+**Predict:** the day shift stands at (5, 4), at a height of 116. The night shift stands at (20, 2), at 146. How high is the ground halfway between them?
 """
 
 # %%
@@ -262,9 +262,9 @@ figures.bowl()
 
 # %% [markdown]
 r"""
-One bowl. Each oval on the map joins lines of equal SSE, like a contour on a walker's map.
+Only 41.5. The two shifts have been arguing from opposite sides of one bowl, with the bottom between them. Each oval on the map joins lines of equal SSE, like a contour on a walker's map.
 
-It is no accident. Hold the slope still, and each residual changes steadily with the intercept, so its square traces a parabola. Parabolas that open upwards add up to another. The same goes for a walk in any direction, so there are no false bottoms to get stuck in. As long as the distances are not all equal, exactly one line is best.
+The shape is no accident. Hold the slope still, and each residual changes steadily with the intercept, so its square traces a parabola. Parabolas that open upwards add up to another. The same goes for a walk in any direction, so there are no false bottoms to get stuck in. As long as the distances are not all equal, exactly one line is best.
 """
 
 # %% [markdown]
@@ -312,7 +312,7 @@ Find the bottom by brute force. Try every one of `intercepts` with every one of 
 
 # %% answer="best_on_grid"
 def best_on_grid(x, y, intercepts, slopes):
-    """x and y have shape (n,); the candidates are arrays of any lengths. Return (intercept, slope)."""
+    """Four arrays in; the last two may differ in length. Return a pair."""
     ### BEGIN SOLUTION
     scores = {(b0, b1): np.sum((y - (b0 + b1 * x)) ** 2) for b0 in intercepts for b1 in slopes}
     return min(scores, key=scores.get)
@@ -403,7 +403,7 @@ Here comes the strangest step in the course. **Give each delivery an axis of its
 
 # %% [markdown]
 r"""
-Go $b_0$ lengths along one arrow and $b_1$ along the other, and you arrive at that line's three predictions. All the points that you can reach in this way form a flat sheet, the **column space**. "No solution" means that $y$ is not on the sheet.
+Go $b_0$ lengths along one arrow and $b_1$ along the other, and you arrive at that line's three predictions. All the points that you can reach in this way form a flat sheet, a plane called the **column space**. "No solution" means that $y$ is not on the sheet.
 
 This is not the plane of the last figure. There, a point was one delivery. Here, a point is a whole column.
 """
@@ -412,7 +412,7 @@ This is not the plane of the last figure. There, a point was one delivery. Here,
 r"""
 If you cannot reach $y$, get as near as you can. By Pythagoras, the squared distance from $\hat y$ to $y$ is $r_1^2 + r_2^2 + r_3^2$. That is the SSE! **The best line is the nearest point.**
 
-**Predict:** at the nearest point, at what angle does the residual meet the sheet?
+**Predict:** the lab shows $r \cdot \mathbf 1$ and $r \cdot x$, the residual's dot product (NumPy's `@`) with each column. What will they be at the nearest point?
 """
 
 # %%
@@ -437,7 +437,7 @@ A square is never negative, so no rival can win.
 
 # %% [markdown]
 r"""
-Two vectors are at right angles, or **orthogonal**, when their dot product is zero. That is NumPy's `@`, written here as a dot. So we can recognise the best line without trying any other: **its residual is at right angles to every column.**
+Two vectors are at right angles, or **orthogonal**, when their dot product is zero. So we can recognise the best line without trying any other: **its residual is at right angles to every column.**
 
 For the tiny log, $4 + 2x$ predicts (6, 8, 12), and leaves $r = (2, -3, 1)$, with an SSE of 14. It passes both tests:
 
@@ -499,7 +499,7 @@ Return the angles in degrees, from 0 to 180, between `r` and the column of ones,
 
 # %% answer="column_angles"
 def column_angles(X, r):
-    """X has shape (n, p), with no column of ones; r has shape (n,). Return shape (p + 1,)."""
+    """X has shape (n, p) and r has shape (n,). Return shape (p + 1,)."""
     ### BEGIN SOLUTION
     columns = np.column_stack([np.ones(len(r)), X])
     cosines = r @ columns / (np.linalg.norm(r) * np.linalg.norm(columns, axis=0))
@@ -567,11 +567,11 @@ print("true coefficients:   [8, 3, 1.5, 4]")
 print("fitted coefficients:", model.coefficients.round(1).tolist())
 
 # %%
-for name, log in {"the 10 training rows": training, "1000 new rows": later}.items():
+for name, log in {"10 training rows": training, "1000 new rows": later}.items():
     truth = 8 + 3 * log["distance_km"] + 1.5 * log["parcels"] + 4 * log["rain"]
-    fit_rmse = np.linalg.norm(log["minutes"] - model.predict(log[features])) / np.sqrt(len(log))
-    true_rmse = np.linalg.norm(log["minutes"] - truth) / np.sqrt(len(log))
-    print(f"RMSE on {name}: fit {fit_rmse:.1f} min, truth {true_rmse:.1f} min")
+    for rule, promised in {"fit": model.predict(log[features]), "truth": truth}.items():
+        rmse = np.linalg.norm(log["minutes"] - promised) / np.sqrt(len(log))
+        print(f"{name:>16}, {rule:>5}: RMSE {rmse:.1f} min")
 
 # %% [markdown]
 r"""

@@ -105,7 +105,7 @@ HARMLESS_MUTANTS = {
 
 
 def score(b0, b1):
-    return round(distance.sqeuclidean(MINUTES, b0 + b1 * KM))
+    return distance.sqeuclidean(MINUTES, b0 + b1 * KM)
 
 
 def test_the_numbers_of_mondays_log():
@@ -119,8 +119,9 @@ def test_the_numbers_of_mondays_log():
     for phrase in [
         " | ".join(map(str, KM)),
         " | ".join(map(str, MINUTES)),
-        f"by {score(*data.DAY_RULE)} to {score(*data.NIGHT_RULE)}.",
-        f"lazy rule scores {score(27, 0)},",
+        f"by {score(*data.DAY_RULE):g} to {score(*data.NIGHT_RULE):g}.",
+        f"Only {score(*np.mean([data.DAY_RULE, data.NIGHT_RULE], axis=0)):g}.",
+        f"lazy rule scores {score(27, 0):g},",
         f"{MINUTES.mean():g} is the mean",
         f"from {tied[0]} to {tied[-1]} minutes ties",
         f"Its SSE is {best.ssr:.0f},",

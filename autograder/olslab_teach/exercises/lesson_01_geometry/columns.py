@@ -77,7 +77,7 @@ off_the_perpendicular = Numbers(
         Step(
             "gap_squared",
             "sum((7.5 + 0.5 * x - best) ** 2)",
-            "squared distance between the rival's predictions and (6, 8, 12)",
+            "from its predictions to (6, 8, 12)",
             slips={
                 "sqrt(sum((7.5 + 0.5 * x - best) ** 2))": "That is the distance. Give its square.",
                 "r @ r": "That is the rival's distance from y. Measure from (6, 8, 12).",
