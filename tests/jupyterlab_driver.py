@@ -74,7 +74,7 @@ def run_all(page):
 def set_theme(page, theme):
     """`theme` is "Light" or "Dark". It holds for every page of this server."""
     command(page, "apputils:change-theme", theme=f"JupyterLab {theme}")
-    page.wait_for_selector(f"body[data-jp-theme-name='JupyterLab {theme}']")
+    page.wait_for_selector(f"body[data-jp-theme-name='JupyterLab {theme}']", state="attached")
     page.wait_for_selector("#jupyterlab-splash", state="detached")
 
 

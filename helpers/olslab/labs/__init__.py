@@ -79,7 +79,7 @@ def ruler() -> Lab:
     minute; and, once revealed, how many per cent the ruler's SSE is above the least.
 
     To discover: a careful eye comes within a few per cent of least squares, and never beats it.
-    Joining the two end deliveries is much worse (about 60 % above), because it trusts their noise.
+    Joining the two end deliveries is much worse (79 % above), because it trusts their noise.
     A and B should be far apart: a misreading moves the slope by 1 / run.
     """
     return Lab("ruler")
@@ -159,8 +159,8 @@ def dragged_outlier() -> Lab:
 
     To discover: "Very late" has a huge residual, yet lifts the line without tilting it. "Far, on
     trend" has high leverage and changes nothing. Influence needs both: the typing error flattens
-    the slope to about 0.1 and pulls the line so close that most other residuals are larger than its
-    own. Cook's distance exposes it.
+    the slope to 0.16, and pulls the line so close that its own residual, -8.0 min, ranks only 7th
+    of 13 by size. Cook's distance, 59, exposes it.
     """
     return Lab("dragged_outlier")
 

@@ -23,7 +23,7 @@ class State(Experiment):
     task = "Drag the ringed delivery. Where does it move the line most?"
     alt = (
         "Twelve deliveries on a rising line, and one whose 4.0 km was typed as 40. It pulls the "
-        "fitted line almost flat, and so close to itself that its own residual is among the smallest."
+        "fitted line almost flat, and so close to itself that its own residual looks ordinary."
     )
 
     def __init__(self) -> None:
@@ -56,13 +56,20 @@ class State(Experiment):
         far, off = leverage > 0.4, abs(surprise) > 3 * OTHERS.best.rse
         if far and cook > 1:
             scene.note = (
-                f"Far out and off the trend, it takes the line with it. It is {abs(surprise):.0f} min "
-                f"from the others' line, yet its residual shows only {abs(residual):.1f} min of that."
+                f"Far out and off the trend, it takes the line with it. It is {abs(surprise):.0f} "
+                f"min from the others' line, yet its residual shows only {abs(residual):.1f} min "
+                "of that."
             )
         elif far:
-            scene.note = "It has high leverage but agrees with the others, so the line hardly moves. It could move it, though."
+            scene.note = (
+                "It has high leverage but agrees with the others, so the line hardly moves. It "
+                "could move it, though."
+            )
         elif off:
-            scene.note = "Off the trend but among the others, it has little leverage. It shifts the line, and its residual gives it away."
+            scene.note = (
+                "Off the trend but among the others, it has little leverage. It shifts the line, "
+                "and its residual gives it away."
+            )
         else:
             scene.note = "An ordinary delivery: the line hardly depends on it."
         return scene
@@ -92,7 +99,7 @@ class State(Experiment):
         reach = 30 if np.abs(model.residuals).max() < 30 else 120
         panel = Panel(scene, Box(565, 30, 180, 310), (0, 40), (-reach, reach))
         panel.axes(
-            "Its residuals",
+            "Residuals of the fit",
             DISTANCE,
             range(0, 41, 10),
             "Residual (min)",

@@ -17,7 +17,7 @@ PLOTS = 10
 # What is added to the true line, in units of the usual noise, and what to look for.
 _FAULTS: dict[str, tuple[Callable[[Array, np.random.RandomState], Array], str]] = {
     "Curve": (
-        lambda x, random: 0.13 * (x - 5.25) ** 2 + random.normal(size=len(x)),
+        lambda x, random: 0.15 * (x - 5.25) ** 2 + random.normal(size=len(x)),
         "Its residuals bow: high at both ends and low in the middle.",
     ),
     "Funnel": (
@@ -58,7 +58,8 @@ class State(Experiment):
         self._pick(self.real)
 
     def _deal(self) -> None:
-        self.x = self.random.uniform(0.5, 10, self.n)
+        # One delivery in each stretch of distance, so that a gap is never mistaken for a pattern.
+        self.x = 0.5 + 9.5 * (np.arange(self.n) + self.random.uniform(size=self.n)) / self.n
         line = DELIVERY_TRUTH["intercept"] + DELIVERY_TRUTH["distance_km"] * self.x
         self.model = fit(
             self.x, line + DELIVERY_NOISE * _FAULTS[self.fault][0](self.x, self.random)
@@ -97,21 +98,26 @@ class State(Experiment):
             ),
         ]
         luck = special.bdtrc(self.found - 1, self.tried, 1 / PLOTS)
+        chance = f"{100 * luck:.3g}" if luck >= 1e-5 else "< 0.001"
         scene.readouts = [
             Readout("Line-ups tried", str(self.tried)),
             Readout("Real plots found", str(self.found), "", OTHER),
             Readout(
                 "Chance of as many by guessing",
-                f"{100 * luck:.3g}" if luck >= 1e-5 else "< 0.001",
+                chance if self.tried else "?",
                 "%",
             ),
         ]
         if self.picked is None:
-            scene.note = "If you cannot tell the real plot from the decoys, it gives you no evidence against the assumptions."
+            scene.note = (
+                "If you cannot tell the real plot from the decoys, it gives you no evidence "
+                "against the assumptions."
+            )
         else:
             verdict = "Yes" if self.picked == self.real else "No"
             scene.note = (
-                f"{verdict}: the real plot is number {self.real + 1}. {_FAULTS[self.fault][1]}"
+                f"{verdict}: the real plot is number {self.real + 1}. {_FAULTS[self.fault][1]} Try "
+                "a new line-up."
             )
         return scene
 

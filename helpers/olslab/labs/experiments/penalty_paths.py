@@ -19,12 +19,11 @@ _NAMED = {"distance": DATA, "planner's km": HIGHLIGHT, "parcels": OTHER, "rain":
 _NOISE_COLUMNS = 6
 _STEP = 0.05
 _LOG_ALPHAS = np.arange(-60, 61) * _STEP
-_SEED = 125
 
 
-def simulate(seed: int = _SEED) -> tuple[Array, Array]:
+def simulate() -> tuple[Array, Array]:
     """Features, standardised by the training rows, and minutes. The training rows come first."""
-    random = np.random.RandomState(seed)
+    random = np.random.RandomState(125)
     table = deliveries(TRAINING + 1000, random)
     planner = table["distance_km"] + random.normal(0, 0.25, len(table))
     noise = random.normal(size=(len(table), _NOISE_COLUMNS))
@@ -104,9 +103,10 @@ class State(Experiment):
         scene.readouts.append(Readout("No penalty: held-out RMSE", number(_PLAIN, 2), "min"))
         ridge, lasso = (path.slopes[self.positions[name]] for name, path in _PATHS.items())
         scene.note = (
-            f"Distance and the planner's km get {number(ridge[0])} and {number(ridge[1])} from ridge, "
-            f"and {number(lasso[0])} and {number(lasso[1])} from the lasso. The lasso keeps "
-            f"{np.count_nonzero(lasso[len(_NAMED) :])} of the {_NOISE_COLUMNS} noise columns (grey)."
+            f"Distance and the planner's km get {number(ridge[0])} and {number(ridge[1])} from "
+            f"ridge, and {number(lasso[0])} and {number(lasso[1])} from the lasso. The lasso keeps "
+            f"{np.count_nonzero(lasso[len(_NAMED) :])} of the {_NOISE_COLUMNS} noise columns "
+            "(grey)."
         )
         return scene
 
@@ -137,18 +137,18 @@ class State(Experiment):
 
         below = Panel(scene, Box(left, 290, 310, 110), (-3, 3), (0, 11))
         below.axes("", "Penalty α", ticks, "RMSE (min)", [0, 5, 10])
-        for errors, colour, text, dy in [
-            (path.training, DATA, "training", -9),
-            (path.held_out, FIT, "held out", -9),
+        for errors, colour, text in [
+            (path.training, DATA, "training"),
+            (path.held_out, FIT, "held out"),
         ]:
             below.curve(_LOG_ALPHAS, errors, colour, dashed=colour == DATA)
             below.dots(here, errors[at], colour, size=8, square=colour == DATA)
-            below.label(-2.75, errors[0], text, colour, dy=dy, bold=True)
+            below.label(-2.75, errors[0], text, colour, dy=-9, bold=True)
 
-        both = Panel(scene, Box(left, 30, 310, 370), (-3, 3), (400, 30)[::-1])
-        both.segments(here, 30, here, 400, INK, width=1.25)
+        both = Panel(scene, Box(left, 30, 310, 370), (-3, 3), (0, 1))
+        both.segments(here, 0, here, 1, INK, width=1.25)
         both.handle(
-            f"{name} α", (here, 155), partial(self._move, name), (_STEP, 0), INK, fetch=True
+            f"{name} α", (here, 0.338), partial(self._move, name), (_STEP, 0), INK, fetch=True
         )
 
 

@@ -21,13 +21,14 @@ from olslab.plots import DATA, FIT, MUTED, OTHER, RESIDUAL
 
 THREE = Points(np.array([1.0, 2, 4]), np.array([8.0, 5, 13]))
 _COLUMNS = np.column_stack([np.ones(3), THREE.x])
-_LIMITS = np.array([[0.0, 7], [0, 3]])
+_LIMITS = np.array([[0.0, 5.5], [0, 2.5]])
 _STEPS = np.array([0.1, 0.05])
 # The plane is the floor of the view: two directions in it, and the one from it up to y.
 _FLOOR = THREE.best.whiten(THREE.x).T
 _UP = THREE.best.residuals / np.sqrt(THREE.best.sse)
-_CENTRE = _COLUMNS @ _LIMITS.mean(axis=1) + 1.2 * _UP
-_ELEVATION = np.radians(35)
+_SHEET = np.array([[-1, -2], [20.5, -2], [20.5, 8], [-1, 8]]) @ _FLOOR
+_CENTRE = _SHEET.mean(axis=0)
+_ELEVATION = np.radians(30)
 
 
 class State(Experiment):
@@ -51,7 +52,7 @@ class State(Experiment):
 
     def _camera(self) -> Array:
         """The 2 by 3 matrix that takes a point of the space to the screen."""
-        angle = np.radians(self.turn + 12)
+        angle = np.radians(self.turn - 25)
         right = np.array([np.cos(angle), np.sin(angle)]) @ _FLOOR
         away = np.array([-np.sin(angle), np.cos(angle)]) @ _FLOOR
         return np.array([right, np.sin(_ELEVATION) * away + np.cos(_ELEVATION) * _UP])
@@ -59,7 +60,7 @@ class State(Experiment):
     def scene(self) -> Scene:
         scene = Scene(height=370)
         residual = THREE.residuals(self.intercept, self.slope)
-        with_ones, with_x = residual @ _COLUMNS
+        with_ones, with_x = (residual @ _COLUMNS).tolist()
         angle = np.degrees(np.arctan2(residual @ _UP, np.linalg.norm(_FLOOR @ residual)))
         square = bool(np.isclose(angle, 90))
         self._draw_space(scene, square)
@@ -80,7 +81,7 @@ class State(Experiment):
         scene.controls = [
             slider("b₀", "intercept", intercepts, "{:.1f}"),
             slider("b₁", "slope", slopes, "{:.2f}"),
-            slider("Turn the view", "turn", range(-60, 61, 2), "{}°"),
+            slider("Turn the view", "turn", range(-90, 91, 3), "{}°"),
             Button("Drop the perpendicular", self.pose),
         ]
         scene.readouts = [
@@ -91,19 +92,28 @@ class State(Experiment):
             Readout("Angle to the plane", f"{angle:.1f}°"),
         ]
         if square:
-            scene.note = "The residual is at right angles to both columns, so to the whole plane. No ŷ is nearer to y: this is least squares."
+            scene.note = (
+                "The residual is at right angles to both columns, so to the whole plane. No ŷ is "
+                "nearer to y: this is least squares."
+            )
         elif np.isclose([with_ones, with_x], 0).any():
-            scene.note = "The residual is at right angles to one column, but it still leans along the plane. It can be shorter."
+            scene.note = (
+                "The residual is at right angles to one column, but it still leans along the "
+                "plane. It can be shorter."
+            )
         else:
-            scene.note = "The residual leans. The dashed part lies within the plane, so a better b₀ and b₁ can remove it."
+            scene.note = (
+                "The residual leans. The dashed part lies within the plane, so a better b₀ and b₁ "
+                "can remove it."
+            )
         return scene
 
     def _draw_space(self, scene: Scene, square: bool) -> None:
         camera = self._camera()
         middle = camera @ _CENTRE
-        half = np.array([13.2, 13.2 * 360 / 530])
+        half = np.array([12.3, 12.3 * 360 / 535])
         (left, bottom), (right, top) = middle - half, middle + half
-        panel = Panel(scene, Box(5, 5, 530, 360), (left, right), (bottom, top))
+        panel = Panel(scene, Box(3, 5, 535, 360), (left, right), (bottom, top))
 
         def draw(points: list[Array], colour: str, **style: float) -> None:
             across, up = camera @ np.transpose(points)
@@ -118,29 +128,32 @@ class State(Experiment):
         origin = np.zeros(3)
         ones, x = _COLUMNS.T
         far_ones, far_x = (_COLUMNS * _LIMITS[:, 1]).T
-        for order, axis in enumerate(4 * np.eye(3), 1):
+        draw(list(_SHEET), OTHER, width=1, fill=0.1)
+        for count in np.arange(0, _LIMITS[0, 1]):
+            draw([count * ones, count * ones + far_x], OTHER, width=0.75, opacity=0.45)
+        for count in np.arange(0, _LIMITS[1, 1] + 0.5, 0.5):
+            draw([count * x, count * x + far_ones], OTHER, width=0.75, opacity=0.45)
+        for order, axis in enumerate(np.diag([7.0, 3, 7]), 1):
             draw([origin, axis], MUTED, width=1, dashed=bool(axis @ _UP < 0))
             name(axis, f"delivery {order}", MUTED, 0, -9 if (camera @ axis)[1] > 0 else 10, size=11)
-        draw([origin, far_ones, far_ones + far_x, far_x], OTHER, width=1, fill=0.1)
-        for count in range(1, 7):
-            draw([count * ones, count * ones + far_x], OTHER, width=0.75, opacity=0.4)
-        for count in range(1, 3):
-            draw([count * x, count * x + far_ones], OTHER, width=0.75, opacity=0.4)
-        for column, text, dy in [(ones, "1", 14), (x, "x", -14)]:
+        corner = self.intercept * ones
+        y_hat, foot = corner + self.slope * x, THREE.best.fitted
+        draw([origin, corner, y_hat], FIT, width=2)
+        if self.intercept >= 2:
+            name(0.75 * corner, "b₀·1", FIT, 6, 11, size=11)
+        if self.slope >= 1.5:
+            name((corner + y_hat) / 2, "b₁·x", FIT, 16, 8, size=11)
+        for column, text, dy in [(ones, "1", 14), (x, "x", -12)]:
             draw([origin, column], OTHER, width=3)
             panel.arrowhead(camera @ origin, camera @ column, OTHER)
             name(column, text, OTHER, 0, dy)
-        name(0.85 * far_ones + 0.3 * far_x, "every ŷ = b₀·1 + b₁·x", OTHER, 75, 32, size=12)
+        panel.label(left, top, "The plane holds every ŷ = b₀·1 + b₁·x", OTHER, 8, 12, bold=True)
 
-        y_hat, foot = _COLUMNS @ [self.intercept, self.slope], THREE.best.fitted
-        draw([origin, self.intercept * ones, y_hat], FIT, width=2)
-        draw([origin, THREE.y], DATA, width=1.5)
         draw([y_hat, foot, THREE.y], MUTED, width=1, dashed=True)
         if square:
-            for column in (ones, -x):
-                along = 0.8 * column / np.linalg.norm(column)
+            for along in 0.9 * _FLOOR:
                 draw(
-                    [foot + along, foot + along + 0.8 * _UP, foot + 0.8 * _UP, foot],
+                    [foot + along, foot + along + 0.9 * _UP, foot + 0.9 * _UP, foot],
                     INK,
                     width=1,
                     fill=0.12,
@@ -150,7 +163,7 @@ class State(Experiment):
         panel.dots(across, up, size=11)
         name(THREE.y, "y = (8, 5, 13)", DATA, 0, -16)
         name((THREE.y + y_hat) / 2, "r", RESIDUAL, -10, -6)
-        name(y_hat, f"ŷ = {_vector(y_hat)}", FIT, 30, 24)
+        name(y_hat, f"ŷ = {_vector(y_hat)}", FIT, 58, 20)
         scene.handles.append(
             Handle(
                 "ŷ",

@@ -62,11 +62,17 @@ class State(Experiment):
         ]
         worst = np.abs(residuals).max()
         if np.isclose(sse, SEVEN.best.sse, rtol=1e-9):
-            scene.note = "This is least squares: any move makes the total area grow. The line touches no point."
+            scene.note = (
+                "This is least squares: any move makes the total area grow. The line touches no "
+                "point."
+            )
         elif sse < 1.02 * SEVEN.best.sse:
             scene.note = "You are within 2 % of the least possible area. Can you get the rest?"
         elif abs(residuals.sum()) < 0.05:
-            scene.note = "The misses above and below cancel, so the residuals sum to zero. Is this a good line?"
+            scene.note = (
+                "The misses above and below cancel, so the residuals sum to zero. Is this a good "
+                "line?"
+            )
         else:
             scene.note = (
                 f"The largest miss is {worst:.1f} min. Its square is {worst**2:.0f} min², "

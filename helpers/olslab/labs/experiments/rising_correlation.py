@@ -55,7 +55,7 @@ class State(Experiment):
 
     def __init__(self) -> None:
         self.correlation = 0.0
-        self.random = np.random.RandomState(0)
+        self.random = np.random.RandomState(6)
         self._fresh_noise()
 
     def pose(self) -> None:
@@ -104,8 +104,9 @@ class State(Experiment):
             scene.note = "Distance and load vary apart, so the data can tell their effects apart."
         else:
             scene.note = (
-                f"The slopes spread √VIF = {np.sqrt(vif):.1f} times as widely as with no correlation. "
-                "What one gains the other loses, which cancels only for orders like those in the data."
+                f"The slopes spread √VIF = {np.sqrt(vif):.1f} times as widely as with no "
+                "correlation. What one gains the other loses, which cancels only for orders like "
+                "those in the data."
             )
         return scene
 

@@ -36,7 +36,7 @@ class State(Experiment):
         self.revealed = False
 
     def pose(self) -> None:
-        self.a, self.b, self.revealed = (1.5, 15.0), (8.5, 39.0), True
+        self.a, self.b, self.revealed = (3.0, 20.0), (7.5, 35.0), True
 
     # A stays to the left of B, so there is always a run to divide by.
     def _move_a(self, x: float, y: float) -> None:
@@ -77,13 +77,25 @@ class State(Experiment):
         ]
         above = int((TWELVE.residuals(intercept, slope) > 1e-9).sum())
         if run < 3:
-            scene.note = "A and B are close together. The shaded wedge shows where the line could go if B is misread by one minute."
+            scene.note = (
+                "A and B are close together. The shaded wedge shows where the line could go if B "
+                "is misread by one minute."
+            )
         elif self.a == (TWELVE.x[0], TWELVE.y[0]) and self.b == (TWELVE.x[-1], TWELVE.y[-1]):
-            scene.note = f"This line takes two deliveries at their word and ignores ten, of which {10 - above} lie below it."
+            scene.note = (
+                "This line takes two deliveries at their word and ignores ten, of which "
+                f"{10 - above} lie below it."
+            )
         elif self.revealed and excess < 10:
-            scene.note = "A good eye. The ruler is close, but someone else would lay it differently; the formula gives everyone the same line."
+            scene.note = (
+                "A good eye. The ruler is close, but someone else would lay it differently; the "
+                "formula gives everyone the same line."
+            )
         else:
-            scene.note = f"Deliveries above the ruler: {above} of 12. Aim for a balance at both ends. A and B lie on the line, and need not be deliveries."
+            scene.note = (
+                f"Deliveries above the ruler: {above} of 12. Aim for a balance at both ends. A and "
+                "B lie on the line, and need not be deliveries."
+            )
         return scene
 
     def _draw_misreading(self, panel: Panel) -> None:

@@ -9,7 +9,7 @@ from olslab.least_squares import fit
 from olslab.plots import FIT, RESIDUAL
 
 _INTERCEPTS, _SLOPES = (-10, 40), (-2, 8)
-_LEVELS = (8000, 4000, 2000, 1000, 500, 250, 130)
+_LEVELS = (8000, 4000, 2000, 1000, 500, 250, 150)
 
 
 class State(Experiment):
@@ -92,14 +92,14 @@ class State(Experiment):
         # In whitened coordinates the bowl is round, so each contour is the image of a circle.
         angles = np.linspace(0, 2 * np.pi, 121)
         ellipse = best.whitener @ [np.cos(angles), np.sin(angles)]
-        uphill = np.array([1.0, 0.5])
-        rise = SEVEN.sse(*(best.coefficients + uphill)) - best.sse
         for level in _LEVELS:
             intercepts, slopes = best.coefficients[:, None] + np.sqrt(level - best.sse) * ellipse
             panel.curve(intercepts, slopes, RESIDUAL, width=1, fill=0.09)
-            if level > 130:
-                x, y = best.coefficients + np.sqrt((level - best.sse) / rise) * uphill
-                panel.label(x, y, str(level), RESIDUAL, anchor="middle", size=11)
+            # The inner rings are far enough apart for labels only along the valley.
+            uphill = np.array([1, 0.5] if level > 500 else [-1, 0.15])
+            rise = SEVEN.sse(*(best.coefficients + uphill)) - best.sse
+            x, y = best.coefficients + np.sqrt((level - best.sse) / rise) * uphill
+            panel.label(x, y, str(level), RESIDUAL, anchor="middle", size=11)
         panel.dots(best.intercept, best.slopes[0], INK, size=5, square=True)
         intercept, slope = self.trail[-1]
         panel.segments(intercept, _SLOPES[0], intercept, _SLOPES[1], INK, width=1, dashed=True)

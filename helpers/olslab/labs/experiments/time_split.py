@@ -82,9 +82,10 @@ class State(Experiment):
             scene.note = "With no drift the future is like the past, and both splits are honest."
         else:
             scene.note = (
-                f"The error in use is {in_use / by_chance:.1f} times what the random split promised, and "
-                f"{in_use / by_time:.1f} times what the time split did. "
-                f"{100 * np.mean(held_out[-1] > 0):.0f} % of deliveries now take longer than predicted."
+                f"The error in use is {in_use / by_chance:.1f} times what the random split "
+                f"promised, and {in_use / by_time:.1f} times what the time split did. "
+                f"{100 * np.mean(held_out[-1] > 0):.0f} % of deliveries now take longer than "
+                "predicted."
             )
         return scene
 

@@ -25,6 +25,7 @@ _DEGREES = range(1, 15)
 _STARTS = {"0 to 1": 0.0, "−1 to 1 (centred)": -1.0}
 _COLOURS = {"lstsq": OTHER, "QR": DATA, "solve": FIT, "inv": HIGHLIGHT}
 _MOST_DIGITS = 16
+_LABEL = 0.85  # a label's height, in digits
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -89,7 +90,7 @@ class State(Experiment):
         ]
         scene.readouts = [
             Readout("Condition number of X", _power(now.condition)),
-            Readout("Condition number of X′X", _power(now.condition**2)),
+            Readout("Condition number of X'X", _power(now.condition**2)),
             Readout("Digits kept by solve", number(now.digits("solve")), "of 16", FIT),
             Readout("Digits kept by QR", number(now.digits("QR")), "of 16", DATA),
             Readout("Largest residual of solve's fit", _power(now.largest_residual)),
@@ -97,7 +98,7 @@ class State(Experiment):
         lost = np.log10(now.condition)
         scene.note = (
             f"Each power of ten in the condition number costs about a digit: {lost:.0f} by way of "
-            f"X, and {2 * lost:.0f} by way of X′X."
+            f"X, and {2 * lost:.0f} by way of X'X."
         )
         if now.digits("solve") < 3:
             scene.note += " No error was raised, and the residuals of solve still look perfect."
@@ -113,21 +114,17 @@ class State(Experiment):
             range(0, 17, 4),
         )
         degrees = range(1, self.degree + 1)
-        floor = -np.inf
         trials = [trial(_STARTS[self.span], degree) for degree in degrees]
-        for solver in sorted(reversed(_COLOURS), key=trials[-1].digits):
+        solvers = sorted(_COLOURS, key=trials[-1].digits, reverse=True)
+        height = _MOST_DIGITS + _LABEL
+        for rank, solver in enumerate(solvers):
             digits = [each.digits(solver) for each in trials]
             colour, second = _COLOURS[solver], solver in ("inv", "lstsq")
             panel.curve(degrees, digits, colour, dashed=second)
             panel.dots(self.degree, digits[-1], colour, square=second)
-            floor = max(
-                min(
-                    digits[-1],
-                    13.8 + 0.9 * sorted(reversed(_COLOURS), key=trials[-1].digits).index(solver),
-                ),
-                floor + 0.9,
-            )
-            panel.label(self.degree, floor, solver, colour, dx=10, bold=True)
+            # Below the label before it, with room left for those to come.
+            height = max(min(digits[-1], height - _LABEL), _LABEL * (len(solvers) - 1 - rank))
+            panel.label(self.degree, height, solver, colour, dx=10, bold=True)
 
 
 def _print_digits(scene: Scene, now: Trial) -> None:
@@ -136,7 +133,7 @@ def _print_digits(scene: Scene, now: Trial) -> None:
     scene.texts.append(Text(left, 17, "The worst coefficient, which should be 1", bold=True))
     for row, (solver, colour) in enumerate(_COLOURS.items()):
         top = 62 + 68 * row
-        route = "works on X′X" if solver in ("solve", "inv") else "works on X"
+        route = "works on X'X" if solver in ("solve", "inv") else "works on X"
         scene.texts += [
             Text(left, top - 13, solver, colour, bold=True, size=13),
             Text(left + 18 * cell, top - 13, route, MUTED, anchor="end", size=11),
@@ -158,9 +155,10 @@ def _print_digits(scene: Scene, now: Trial) -> None:
                 anchor="middle",
                 size=17,
                 fixed_width=True,
+                halo=False,
                 bold=place < right,
             )
-    scene.texts.append(Text(left + 18 * cell, 312, "shaded digits are wrong", FIT, anchor="end"))
+    scene.texts.append(Text(left + 18 * cell, 312, "digits in orange are wrong", FIT, anchor="end"))
 
 
 def _power(value: float) -> str:

@@ -30,7 +30,7 @@ _THEMED = {INK: "var(--ink)", MUTED: "var(--muted)", PAPER: "var(--paper)", GRID
 
 
 def markup(state: Experiment, scene: Scene) -> Node:
-    controls = [
+    *controls, reset = [
         _setting(control, state) if isinstance(control, Setting) else _button(control)
         for control in scene.controls
         if isinstance(control, Setting) or control.box is None
@@ -39,7 +39,7 @@ def markup(state: Experiment, scene: Scene) -> Node:
         "section",
         {"aria-label": f"Lab: {state.title}"},
         [
-            ("header", {}, [("b", {}, state.title), ("span", {}, state.task)]),
+            ("header", {}, [("b", {}, state.title), ("span", {}, state.task), reset]),
             ("div", {"class": "controls"}, controls),
             _picture(scene),
             ("dl", {}, [_readout(readout) for readout in scene.readouts]),
@@ -110,7 +110,7 @@ def _text(text: Text) -> Node:
         "style": _tint(text.colour),
         "text-anchor": text.anchor,
         "font-size": text.size,
-        "class": "bold " * text.bold + "fixed" * text.fixed_width,
+        "class": "bold " * text.bold + "halo " * text.halo + "fixed" * text.fixed_width,
     }
     return "text", attributes, text.text
 

@@ -102,7 +102,8 @@ class Panel:
     ) -> None:
         """Text at the panel's nearest point to (x, y), shifted right and down in pixels."""
         left, top = self.pixels(np.clip(x, *self.x), np.clip(y, *self.y))
-        self.scene.texts.append(Text(left + dx, top + dy, text, colour, **style))
+        usual: dict[str, Any] = {"halo": colour != MUTED}
+        self.scene.texts.append(Text(left + dx, top + dy, text, colour, **usual | style))
 
     def handle(
         self,

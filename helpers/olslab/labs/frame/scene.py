@@ -59,6 +59,8 @@ class Text:
     upright: bool = False
     """Reads from bottom to top."""
     fixed_width: bool = False
+    halo: bool = False
+    """Clears the marks just behind it."""
 
 
 @dataclass

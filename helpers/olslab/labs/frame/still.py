@@ -11,11 +11,12 @@ from matplotlib.collections import PolyCollection
 from matplotlib.colors import to_rgb, to_rgba
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.patheffects import withStroke
 from matplotlib.text import Text as Lettering
 from matplotlib.transforms import Affine2D, Bbox, TransformedBbox
 from PIL import Image
 
-from olslab.labs.frame.scene import INK, WIDTH, Dots, Experiment, Scene, Shape, Text
+from olslab.labs.frame.scene import INK, PAPER, WIDTH, Dots, Experiment, Scene, Shape, Text
 from olslab.plots import MUTED, Picture
 
 _POINTS = 72 / 96  # in a pixel
@@ -29,7 +30,7 @@ class _Still(Picture):
         """With a palette of colours, which makes the file a third of the size."""
         file = io.BytesIO()
         image = Image.open(io.BytesIO(super().png())).convert("RGB")
-        image.quantize(128, Image.Quantize.MAXCOVERAGE).save(file, "png")
+        image.quantize(256).save(file, "png")
         return file.getvalue()
 
 
@@ -42,8 +43,8 @@ def _figure(state: Experiment) -> Figure:
     scene = state.scene()
     height = _ABOVE + scene.height + _BELOW
     figure = Figure(figsize=(WIDTH / 96, height / 96))
-    place = Affine2D().translate(0, _ABOVE - height).scale(1 / WIDTH, -1 / height)
-    place += figure.transFigure
+    fractions = Affine2D().translate(0, _ABOVE - height).scale(1 / WIDTH, -1 / height)
+    place = fractions + figure.transFigure
 
     marks = [*scene.marks]
     for handle in scene.handles:
@@ -117,4 +118,5 @@ def _text(text: Text) -> Artist:
         rotation=90 * text.upright,
         rotation_mode="anchor",
         parse_math=False,
+        path_effects=[withStroke(linewidth=2, foreground=PAPER)] if text.halo else [],
     )
