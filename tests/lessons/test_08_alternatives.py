@@ -1,0 +1,273 @@
+"""Lesson 08: other right answers, library oracles, and the numbers in its prose."""
+
+import math
+
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.api as sm
+from course_tools import demonstrations, prose
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.spatial.distance import cdist
+from scipy.stats import linregress, zscore
+from sklearn.ensemble import GradientBoostingRegressor
+from sklearn.linear_model import HuberRegressor, Lasso, LinearRegression, RANSACRegressor, Ridge
+from sklearn.model_selection import cross_val_score, cross_validate
+from sklearn.neighbors import KNeighborsRegressor
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import SplineTransformer, StandardScaler
+from sklearn.tree import DecisionTreeRegressor
+
+from olslab import datasets
+from olslab.checking.answers import Namespace
+from olslab.datasets import alternatives as data
+from olslab.figures import alternatives as figures
+from olslab_teach import catalogue
+
+LESSON = "08_alternatives"
+EXERCISES = catalogue.lesson(LESSON).exercises
+KEYS = [f"learner {number}" for number in range(200)]
+FOUR_KM, FOUR_MINUTES = np.arange(1.0, 5)[:, None], np.array([11.0, 13, 19, 21])
+
+
+def design(X):
+    return np.column_stack([np.ones(len(X)), X])
+
+
+def coefficients(model):
+    return np.append(model.intercept_, model.coef_)
+
+
+def by_qr(A, y):
+    Q, R = np.linalg.qr(A)
+    return np.linalg.solve(R, Q.T @ y)
+
+
+def wls_by(invert):
+    def fit_wls(X, y, weights):
+        A, W = design(X), np.diag(weights / weights.sum())
+        return invert(A.T @ W @ A) @ A.T @ W @ y
+
+    return fit_wls
+
+
+def ridge_by(invert):
+    def fit_ridge(X, y, alpha):
+        A = design(X)
+        return list(invert(A.T @ A + np.diag([0] + [alpha] * X.shape[1])) @ A.T @ y)
+
+    return fit_ridge
+
+
+def ridge_by_extra_rows(X, y, alpha):
+    extra = math.sqrt(alpha) * np.eye(X.shape[1] + 1)[1:]
+    return by_qr(np.vstack([design(X), extra]), np.append(y, np.zeros(len(extra))))
+
+
+def survivors_in_a_pipeline(X, y, alpha):
+    lasso = Lasso(alpha=0.5 * alpha / len(X), tol=1e-10)
+    return abs(make_pipeline(StandardScaler(), lasso).fit(X, y)[-1].coef_) > 1e-8
+
+
+def survivors_by_sample_deviation(X, y, alpha):
+    return pd.Series(Lasso(alpha / 2 / len(y)).fit(zscore(X, ddof=1), y).coef_).ne(0)
+
+
+def boost_the_residuals(X, y, rounds, rate):
+    left = y - y.mean()
+    for seed in range(rounds):
+        left -= rate * DecisionTreeRegressor(max_depth=1, random_state=seed).fit(X, left).predict(X)
+    return y - left
+
+
+OTHER_STYLES = {
+    "hinge_features": [
+        lambda x, knots: [[v] + [v - c if v > c else 0 for c in knots] for v in x],
+        lambda x, knots: np.c_[x, (abs(d := np.subtract.outer(x, knots)) + d) / 2],
+    ],
+    "fit_wls": [
+        wls_by(np.linalg.inv),
+        wls_by(np.linalg.pinv),
+        lambda X, y, w: by_qr(design(X) * w[:, None] ** 0.5, y * w**0.5),
+    ],
+    "fit_ridge": [ridge_by(np.linalg.inv), ridge_by(np.linalg.pinv), ridge_by_extra_rows],
+    "lasso_survivors": [survivors_in_a_pipeline, survivors_by_sample_deviation],
+    "huber_weights": [
+        lambda r, delta: np.where(abs(r) < delta, 1, delta / abs(r)),
+        lambda r, delta: [min(1, delta / abs(miss)) if miss else 1 for miss in r],
+    ],
+    "knn_predict": [
+        lambda X, y, new, k: y[np.argpartition(cdist(new, X), k - 1)[:, :k]].mean(axis=1),
+    ],
+    "boost_stumps": [boost_the_residuals],
+}
+ORACLES = {
+    "fit_wls": lambda X, y, w: coefficients(LinearRegression().fit(X, y, sample_weight=w)),
+    "fit_ridge": lambda X, y, alpha: coefficients(Ridge(alpha).fit(X, y)),
+    "huber_weights": lambda r, delta: sm.robust.norms.HuberT(delta).weights(r),
+    "knn_predict": lambda X, y, new, k: KNeighborsRegressor(k).fit(X, y).predict(new),
+    "boost_stumps": lambda X, y, rounds, rate: (
+        GradientBoostingRegressor(n_estimators=rounds, learning_rate=rate, max_depth=1)
+        .fit(X, y)
+        .predict(X)
+    ),
+}
+HARMLESS_MUTANTS = {"knn_predict": ["X - row -> row - X"]}  # A distance is the same both ways.
+
+
+@pytest.fixture(scope="module")
+def shown():
+    """The notebook's variables, once every demonstration has run."""
+    return demonstrations(LESSON)[0]["choose_model"]
+
+
+def error(model, rows, shown):
+    return -cross_val_score(model, *rows, **shown["same_test"]).mean()
+
+
+def test_the_first_race_ends_as_the_lesson_says(shown):
+    (X, y), (far, far_minutes) = data.ring_road(), data.ring_road((20, 25))
+    near, beyond, wobble = {}, {}, {}
+    for name, model in shown["models"].items():
+        run = cross_validate(model, X, y, return_estimator=True, **shown["same_test"])
+        near[name] = -run["test_score"].mean()
+        wobble[name] = np.std([copy.predict(X) for copy in run["estimator"]], axis=0).mean()
+        misses = [far_minutes - copy.predict(far) for copy in run["estimator"]]
+        beyond[name] = np.sqrt(np.mean(np.square(misses)))
+    for phrase in [
+        f"by {near['boosting']:.1f} minutes to {near['line']:.1f}",
+        f"columns get {near['bent line']:.1f},",
+        f"boosting misses by {beyond['boosting']:.0f} minutes",
+        f"the bent line by {beyond['bent line']:.0f}.",
+    ]:
+        assert phrase in prose(LESSON)
+    assert {min(scores, key=scores.get) for scores in (near, beyond, wobble)} == {"bent line"}
+    assert near["bent line"] == pytest.approx(datasets.DELIVERY_NOISE, abs=0.15)
+    assert min(near[name] for name in ("ridge", "lasso", "Huber", "RANSAC")) > near["line"] - 0.05
+    assert (len(near), design(data.with_bends(X)).shape[1]) == (10, 7)
+
+
+def test_no_model_always_wins(shown):
+    town, patients = (
+        {
+            name: error(shown["models"][name], rows, shown)
+            for name in ("baseline", "line", "k-NN", "tree", "boosting")
+        }
+        for rows in shown["tracks"].values()
+    )
+    assert town["line"] == pytest.approx(town["baseline"], rel=0.02)
+    assert town["boosting"] == min(town.values()) == pytest.approx(town["line"] / 2, rel=0.1)
+    assert patients["line"] == min(patients.values())
+
+
+def test_the_stump_on_four_deliveries():
+    left, middle, right = (
+        sum(len(side) * side.var() for side in np.split(FOUR_MINUTES, [cut])) for cut in (1, 2, 3)
+    )
+    assert f"SSE of {left:.1f}, {middle:.0f} or {right:.1f}," in prose(LESSON)
+    stump = DecisionTreeRegressor(max_depth=1).fit(FOUR_KM, FOUR_MINUTES)
+    assert stump.predict([[2.49], [2.51]]).tolist() == [12, 20]
+
+
+def test_the_figures_show_what_the_lesson_says():
+    slopes = figures.funnel_slopes()
+    assert slopes.mean(axis=0) == pytest.approx([3, 3], abs=0.04)
+    assert slopes[:, 1].std() < 0.7 * slopes[:, 0].std()
+    km, minutes = data.funnel(0)
+    assert slopes[0, 1] == pytest.approx(sm.WLS(minutes, design(km), km**-2).fit().params[1])
+    _, polynomial, hinged = (axes.lines[-1].get_ydata() for axes in figures.bends().draw().axes)
+    assert polynomial[-1] > 1000
+    assert hinged[-1] == pytest.approx(data.road_minutes(24), rel=0.1)
+    for axes in figures.flexible().draw().axes:
+        km, predicted = axes.lines[-1].get_data()
+        assert np.ptp(predicted[km > 15]) == 0
+
+
+def test_scikit_learn_still_has_the_penalties_that_lesson_08_describes():
+    def slope(model, per_km=1):
+        return model.fit(FOUR_KM * per_km, FOUR_MINUTES).coef_[0] * per_km
+
+    by_hand = {step["label"]: step["values"][0] for step in EXERCISES["shrink_by_hand"].worked("")}
+    assert [slope(Ridge(alpha)) for alpha in (4, 40)] == pytest.approx(by_hand["ridge_slopes"])
+    assert [slope(Lasso(alpha / 8)) for alpha in (4, 40)] == pytest.approx(by_hand["lasso_slopes"])
+    assert Ridge(4).fit(FOUR_KM, FOUR_MINUTES).intercept_ == pytest.approx(11)
+    assert [slope(Ridge(13)), slope(Ridge(13), 1000)] == pytest.approx([1, 3.6], abs=1e-3)
+
+
+def test_scikit_learn_still_has_the_defaults_that_lesson_08_describes():
+    boosting = GradientBoostingRegressor()
+    assert (boosting.n_estimators, boosting.max_depth, boosting.learning_rate) == (100, 3, 0.1)
+    assert (SplineTransformer().degree, KNeighborsRegressor().n_neighbors) == (3, 5)
+    X, y = data.damaged_log("late and far", np.random.RandomState(0))
+    huber = HuberRegressor().fit(X, y)
+    assert (huber.outliers_ == (abs(y - huber.predict(X)) > 1.35 * huber.scale_)).all()
+    weights = EXERCISES["huber_weights"].reference(y - huber.predict(X), 1.35 * huber.scale_)
+    settled = EXERCISES["fit_wls"].reference(X, y, weights)
+    assert settled == pytest.approx(coefficients(huber), rel=1e-2)
+    drawn = []
+    RANSACRegressor(is_data_valid=lambda X, y: not drawn.append(len(y)), random_state=0).fit(X, y)
+    assert set(drawn) == {2}
+
+
+@pytest.mark.parametrize("name", ["fit_wls", "fit_ridge", "knn_predict", "boost_stumps"])
+def test_the_library_may_not_do_the_work(name):
+    assert "from scratch" in EXERCISES[name].grade(Namespace(ORACLES)).message
+
+
+def with_practice(name, key):
+    """The right options; those of the practice items, which are the same for all, only once."""
+    practice = {label: right for label, (right, _) in EXERCISES[name].practice_items.items()}
+    return EXERCISES[name].truth(key) | (practice if key == KEYS[0] else {})
+
+
+def test_one_method_is_plainly_the_first_to_rescue_the_slope_for_every_key():
+    slopes = {
+        "least squares": lambda X, y: linregress(X[:, 0], y).slope,
+        "Huber": lambda X, y: HuberRegressor().fit(X, y).coef_[0],
+        "RANSAC": lambda X, y: RANSACRegressor(random_state=0).fit(X, y).estimator_.coef_[0],
+    }
+    for key in KEYS:
+        logs = data.damaged_logs(key)
+        for label, right in with_practice("rescue_the_slope", key).items():
+            for method, slope in slopes.items():
+                miss = abs(slope(*logs[label]) - 3)
+                if method == right:
+                    assert miss < 0.35
+                    break
+                assert miss > 1
+
+
+def test_the_planted_winner_wins_the_race_by_a_wide_margin(shown):
+    models = {"ridge": Ridge(), "k-NN": KNeighborsRegressor()}
+    models["boosting"] = GradientBoostingRegressor(random_state=0)
+    for key in KEYS[:4]:
+        tracks = data.race_tracks(key)
+        for label, right in with_practice("run_the_race", key).items():
+            errors = {name: error(model, tracks[label], shown) for name, model in models.items()}
+            assert 1.15 * errors.pop(right) < min(errors.values())
+
+
+def test_each_race_track_has_its_own_shape_and_no_other_for_every_key():
+    # Boosting is too slow for hundreds of keys, so least squares on its thresholds stands in.
+    def explained(columns, y):
+        return 1 - np.linalg.lstsq(design(columns), y)[1][0] / (len(y) * y.var())
+
+    for key in KEYS:
+        tracks = data.race_tracks(key)
+        for label, right in with_practice("run_the_race", key).items():
+            X, y = tracks[label]
+            neighbours = y[cdist(X, X).argsort()[:, 1:6]].mean(axis=1)
+            shares = {"ridge": explained(X, y), "boosting": explained(abs(X) > 0.5, y)}
+            assert [name for name in shares if shares[name] > 0.3] == [right] * (right in shares)
+            assert shares.get(right, explained(neighbours, y)) > 0.8
+
+
+@given(st.integers(0, 10_000), st.floats(0.01, 100), st.floats(-100, 100))
+def test_weights_count_as_copies_and_ridge_leaves_the_intercept_free(seed, alpha, shift):
+    random = np.random.RandomState(seed)
+    X, y, copies = random.normal(5, 2, (9, 2)), random.normal(size=9), random.randint(1, 4, 9)
+    wls, ridge = EXERCISES["fit_wls"].reference, EXERCISES["fit_ridge"].reference
+    repeated = sm.OLS(y.repeat(copies), design(X.repeat(copies, axis=0))).fit().params
+    assert wls(X, y, copies * alpha) == pytest.approx(repeated, abs=1e-9)
+    assert ridge(X, y + shift, alpha) - ridge(X, y, alpha) == pytest.approx([shift, 0, 0], abs=1e-9)
