@@ -7,16 +7,20 @@ if TYPE_CHECKING:
     from olslab.checking.notebook import check, hint
     from olslab.errors import InputError
     from olslab.least_squares import Fit, fit
+    from olslab.reviewing.api import review
+    from olslab.reviewing.result import Review
 
 # Imported on first use, so that `import olslab` and `olslab --help` stay quick.
 _HOMES = {
     "Fit": "olslab.least_squares",
     "InputError": "olslab.errors",
+    "Review": "olslab.reviewing.result",
     "check": "olslab.checking.notebook",
     "fit": "olslab.least_squares",
     "hint": "olslab.checking.notebook",
+    "review": "olslab.reviewing.api",
 }
-__all__ = ["Fit", "InputError", "check", "fit", "hint"]
+__all__ = ["Fit", "InputError", "Review", "check", "fit", "hint", "review"]
 
 
 def __getattr__(name: str) -> Any:

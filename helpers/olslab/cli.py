@@ -6,12 +6,13 @@ import click
 
 from olslab.commands import Commands
 from olslab.lessons import COURSE, copy_lessons
+from olslab.reviewing.command import review_command
 
 _USUAL_FOLDER = Path("my-course")
 _folder = click.argument("folder", metavar="[DIR]", required=False, type=click.Path(path_type=Path))
 
 
-@click.group(cls=Commands)
+@click.group(cls=Commands, commands={"review": review_command})
 @click.version_option(package_name="olslab")
 def main() -> None:
     """Learn linear regression, and review someone else's."""

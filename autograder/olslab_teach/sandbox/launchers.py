@@ -45,6 +45,7 @@ class NoSandboxError(InputError):
 
 class Launcher(Protocol):
     limits: Limits
+    imports: Sequence[str]
 
     def start(self) -> tuple[IO[bytes], IO[bytes]]:
         """Start a runner, and return the streams to write to it and to read from it."""
@@ -59,15 +60,15 @@ class Launcher(Protocol):
 
 
 def launcher(limits: Limits, imports: Sequence[str] = (), private: Sequence[Path] = ()) -> Launcher:
-    """`imports` are run once, ahead of every notebook. `private` folders are never visible."""
-    return Sandbox(limits, imports, private) if limits.isolate else Unconfined(limits)
+    """`imports` are loaded before any clock starts. `private` folders are never visible."""
+    return Sandbox(limits, imports, private) if limits.isolate else Unconfined(limits, imports)
 
 
 class Sandbox:
     def __init__(self, limits: Limits, imports: Sequence[str], private: Sequence[Path]) -> None:
         if sys.platform != "linux":
             raise NoSandboxError(f"it runs {sys.platform}")
-        self.limits = limits
+        self.limits, self.imports = limits, imports
         self._settings = {
             "visible": view.visible_paths(),
             "hidden": view.hidden_paths(private),
@@ -134,8 +135,8 @@ class Sandbox:
 class Unconfined:
     """Keeps the limits on time, memory and processes, but protects nothing from the code."""
 
-    def __init__(self, limits: Limits) -> None:
-        self.limits = limits
+    def __init__(self, limits: Limits, imports: Sequence[str]) -> None:
+        self.limits, self.imports = limits, imports
         self._process: psutil.Popen | None = None
 
     def start(self) -> tuple[IO[bytes], IO[bytes]]:

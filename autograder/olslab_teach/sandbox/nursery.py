@@ -3,7 +3,6 @@
 It runs no learner's code itself, and it ends, with all that it started, when its socket closes.
 """
 
-import contextlib
 import gc
 import json
 import os
@@ -36,9 +35,7 @@ def main(control: socket.socket, settings: dict[str, Any]) -> None:
         del os.environ["PYTHONPATH"]
         for name in [name for name in sys.modules if name.startswith("olslab_teach")]:
             del sys.modules[name]
-        for statement in settings["imports"]:
-            with contextlib.suppress(Exception):
-                exec(statement, {})
+        runner.preload(settings["imports"])
         warm_size = int(memory.read().split()[0]) * os.sysconf("SC_PAGE_SIZE")
     gc.freeze()  # So that a child's collector does not touch, and thereby copy, the warm pages.
     runner.silence_standard_streams()

@@ -9,7 +9,7 @@ import os
 import sys
 import types
 import warnings
-from contextlib import redirect_stderr, redirect_stdout
+from contextlib import redirect_stderr, redirect_stdout, suppress
 from functools import cache
 from pathlib import Path
 from typing import IO, Any
@@ -29,7 +29,10 @@ class _Notebook:
         self._runs = 0
         vars(builtins).update(display=print, get_ipython=cache(self._shell))
 
-    def begin(self, files: dict[str, str], output_characters: int) -> list[Reply]:
+    def begin(
+        self, files: dict[str, str], output_characters: int, imports: list[str]
+    ) -> list[Reply]:
+        preload(imports)
         ClippedText.limit = output_characters
         warnings.simplefilter("ignore")
         sys.path.append(str(Path.cwd()))
@@ -87,6 +90,12 @@ def serve(requests: IO[bytes], replies: IO[bytes]) -> None:
             break  # A fork made by the learner's code must not answer too.
         replies.write(dumps(answer).encode() + b"\n")
         replies.flush()
+
+
+def preload(imports: list[str]) -> None:
+    for statement in imports:
+        with suppress(Exception):
+            exec(statement, {})
 
 
 def silence_standard_streams() -> None:

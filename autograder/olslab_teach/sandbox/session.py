@@ -37,7 +37,7 @@ class Session:
         self._watcher = threading.Thread(target=self._watch, daemon=True)
         self._watcher.start()
         encoded = {name: base64.b64encode(data).decode() for name, data in files.items()}
-        begin = ["begin", encoded, int(self._limits.output_characters)]
+        begin = ["begin", encoded, int(self._limits.output_characters), launcher.imports]
         (reply,) = self._ask(begin, seconds=_START_SECONDS)
         if reply.trouble:
             self.close()

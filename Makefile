@@ -1,0 +1,37 @@
+# Needs only Python 3.11+ and make. Everything is installed into .venv.
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+
+.PHONY: start test test-browser lint site
+
+start: .venv/installed
+	$(BIN)/olslab start
+
+test: .venv/installed-dev
+	$(BIN)/python -m pytest -n auto --maxprocesses 4 --dist loadfile
+
+# Needs Chromium on the PATH.
+test-browser: .venv/installed-dev
+	$(BIN)/python -m pytest -m "browser or hub"
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/olslab-teach build --check
+
+.venv/created:
+	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else \
+		"olslab needs Python 3.11 or later. Name one, as in: make start PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
+	@touch $@
+
+.venv/installed: .venv/created pyproject.toml constraints.txt
+	@echo "Installing olslab and JupyterLab. The first time takes a few minutes."
+	$(INSTALL) -e .
+	@touch $@
+
+.venv/installed-%: .venv/installed
+	$(INSTALL) -e ".[$*]"
+	@touch $@

@@ -1,0 +1,176 @@
+"""The feedback page, regrading, and `mark`."""
+
+import json
+from datetime import datetime
+
+import pytest
+from bs4 import BeautifulSoup
+from course_tools import cell_of
+from hypothesis import given
+from hypothesis import strategies as st
+from nbconvert.filters import markdown2html
+from nbformat.v4 import new_markdown_cell, new_output
+from submissions import LESSON, hand_in, insert, page, results, solved, teach, without_metadata
+
+from olslab_teach.course import Course
+from olslab_teach.grading.markup import inert_markdown
+
+WRITTEN = "reply_to_manager"
+COV_OVER_VAR = """def fit_line(x, y):
+    slope = np.cov(x, y)[0, 1] / np.var(x)
+    return y.mean() - slope * x.mean(), slope"""
+SCRIPT = "</pre><script>alert(1)</script><img src=x onerror=alert(1)> [a](javascript:alert(1))"
+
+
+def mark_by_hand(root, student, score, comment):
+    with Course(root).gradebook() as gradebook:
+        grade = gradebook.find_grade(WRITTEN, LESSON, LESSON, student)
+        grade.manual_score, grade.needs_manual_grade = score, False
+        gradebook.find_comment(WRITTEN, LESSON, LESSON, student).manual_comment = comment
+        gradebook.db.commit()
+
+
+def can_run(html):
+    tags = BeautifulSoup(html, "html.parser").find_all(True)
+    links = [tag["href"] for tag in tags if "href" in tag.attrs and tag["href"][:1] != "#"]
+    handlers = [name for tag in tags for name in tag.attrs if name.startswith("on")]
+    return links + handlers + [tag for tag in tags if tag.name in ("script", "img", "iframe")]
+
+
+def test_the_page_has_the_answer_the_mistake_and_the_comment_but_no_solution(course):
+    hand_in(course, "ada", solved(fit_line=COV_OVER_VAR))
+    teach("grade", "--course", course)
+    assert "to be marked" in page(course, "ada")
+    mark_by_hand(course, "ada", 3, "Say <why> it fails.")
+    assert "0 graded, 1 unchanged" in teach("grade", "--course", course)
+    text = BeautifulSoup(page(course, "ada"), "html.parser").get_text()
+    for shown in (
+        COV_OVER_VAR,
+        "n/(n-1) too large",
+        "0 / 3",
+        "3 / 4",
+        "Say <why> it fails.",
+        "From paper to code",
+    ):
+        assert shown in text
+    for secret in ("np.sum(u * v)", "hidden_test", "One point each", "MARK SCHEME"):
+        assert secret not in text
+
+
+def test_nothing_that_a_learner_wrote_can_run(course):
+    notebook = solved(
+        fit_line=f"def fit_line(x, y):\n    print({SCRIPT!r}, '\\ud800')\n"
+        f"    raise ValueError({SCRIPT!r})",
+        overreach=f"def overreach(a, b):\n    return {SCRIPT!r}",
+        what_drives_what=f"what_drives_what = {{'A': {SCRIPT!r}}}",
+        **{WRITTEN: SCRIPT},
+    )
+    cell_of(notebook, "fit_line").outputs = [new_output("display_data", {"text/html": SCRIPT})]
+    insert(
+        notebook,
+        "fit_line",
+        new_markdown_cell(SCRIPT),
+        {"cell_type": "raw", "source": SCRIPT, "metadata": {}},
+    )
+    hand_in(course, "<img src=x>", notebook)
+    teach("grade", "--course", course)
+    assert "alert(1)" in page(course, "<img src=x>")
+    assert not can_run(page(course, "<img src=x>"))
+    for cell in json.loads(next(course.glob("autograded/*/*/*.ipynb")).read_bytes())["cells"]:
+        if "alert" in cell["source"] and cell["cell_type"] != "code":
+            assert cell["cell_type"] == "markdown"
+            assert not can_run(markdown2html(cell["source"]))
+        for output in cell.get("outputs", []):
+            assert not can_run(output.get("data", {}).get("text/html", ""))
+
+
+PIECES = [
+    SCRIPT,
+    "</div>",
+    "\n",
+    "\n\n",
+    "\r",
+    "\f",
+    "\u2028",
+    "```",
+    "`",
+    "$$",
+    "    ",
+    "![a](b)",
+    "<a:b>",
+    "[a]: b",
+    "[a]",
+]
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=8).map("".join))
+def test_no_markdown_becomes_live_in_formgrader(text):
+    assert not can_run(markdown2html(inert_markdown(text)))
+
+
+def test_regrading_keeps_manual_marks_and_flags_changed_answers(course):
+    for student in ("same", "rewritten"):
+        hand_in(course, student, solved(fit_line=COV_OVER_VAR))
+    teach("grade", "--course", course)
+    for student in ("same", "rewritten"):
+        mark_by_hand(course, student, 3, "Good.")
+    before = results(course)[0]["same"].score
+
+    hand_in(course, "same", solved())
+    hand_in(course, "rewritten", b"damaged")
+    teach("grade", "--course", course)
+    hand_in(course, "rewritten", solved(**{WRITTEN: "Second thoughts."}))
+    assert "changed since it was marked" in teach("grade", "--course", course)
+    teach("grade", "--course", course, "--force")
+    marks, _ = results(course)
+    for student, flagged in (("same", []), ("rewritten", [WRITTEN])):
+        assert marks[student].score == before + 3
+        assert marks[student].comments == {WRITTEN: "Good."}
+        assert marks[student].needs_marking == flagged
+
+
+def test_late_penalties_and_extensions_are_nbgraders(course):
+    with (course / "nbgrader_config.py").open("a") as config:
+        config.write('c.LateSubmissionPlugin.penalty_method = "zero"\n')
+    with Course(course).gradebook() as gradebook:
+        gradebook.update_or_create_assignment(LESSON, duedate=datetime(2027, 3, 1, 12))
+    for student, stamp in (("late", "2027-03-01 13:00:00.000000 UTC"), ("odd", "soon")):
+        hand_in(course, student, solved())
+        hand_in(course, student, stamp.encode(), name="timestamp.txt")
+    assert "timestamp.txt holds no date" in teach("grade", "--course", course)
+    mark_by_hand(course, "late", 4, "")
+    teach("grade", "--course", course)
+    with Course(course).gradebook() as gradebook:
+        submission = gradebook.find_submission(LESSON, "late")
+        assert submission.late_submission_penalty == submission.score == submission.max_score
+        gradebook.grant_extension(LESSON, "late", hours=2)
+    assert "late penalty" in page(course, "late")
+    teach("grade", "--course", course)
+    assert results(course)[0]["late"].penalty == 0
+    assert (course / "feedback/late" / LESSON / "timestamp.txt").exists()
+
+
+def test_mark_needs_no_course_and_shows_the_rubric(tmp_path):
+    notebook = tmp_path / "my work.ipynb"
+    notebook.write_text(json.dumps(without_metadata(solved(fit_line=COV_OVER_VAR))))
+    assert "✗ Exercise 2.6" in teach("mark", notebook)
+    text = (tmp_path / "my work.feedback.html").read_text(encoding="utf-8")
+    assert "n/(n-1) too large" in text
+    assert "One point each" in text
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [(None, "No such file"), ("{", "damaged"), ('{"cells": []}', "no exercise")],
+)
+def test_mark_names_what_is_wrong_with_a_file(tmp_path, content, cause):
+    if content:
+        (tmp_path / "a.ipynb").write_text(content)
+    assert cause in teach("mark", tmp_path / "a.ipynb", exit_code=2)
+
+
+def test_commands_in_the_wrong_place_say_what_to_do(course, tmp_path):
+    assert "olslab-teach init" in teach("grade", "--course", tmp_path, exit_code=2)
+    assert LESSON in teach("grade", "nonsense", "--course", course, exit_code=2)
+    assert "olslab-teach collect" in teach("grade", "2", "--course", course)
+    assert "nothing was changed" in teach("init", course, exit_code=2)
