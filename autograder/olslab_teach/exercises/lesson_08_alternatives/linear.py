@@ -1,4 +1,4 @@
-"""Specs for lesson 08."""
+"""Specs for the first half of lesson 08: new columns, weights and penalties."""
 
 from collections.abc import Callable
 from typing import Any
@@ -7,14 +7,6 @@ import numpy as np
 
 from olslab.arrays import Array
 from olslab.least_squares import fit
-from olslab_teach.exercises.lesson_08_rivals import (
-    boost_stumps,
-    choose_model,
-    huber_weights,
-    knn_predict,
-    rescue_the_slope,
-    run_the_race,
-)
 from olslab_teach.exercises.small_tables import Cases, noisy_table, one_column
 from olslab_teach.spec import Function, Mistake, Numbers, Random, Step
 
@@ -334,19 +326,3 @@ lasso_survivors = Function(
         "`StandardScaler().fit_transform(X)` returns the standardised columns.",
     ],
 )
-
-
-EXERCISES = [
-    hinge_features,
-    wet_kilometres,
-    fit_wls,
-    shrink_by_hand,
-    fit_ridge,
-    lasso_survivors,
-    huber_weights,
-    rescue_the_slope,
-    knn_predict,
-    boost_stumps,
-    run_the_race,
-    choose_model,
-]

@@ -1,4 +1,4 @@
-"""Specs for lesson 07."""
+"""Specs for the first half of lesson 07: baselines, folds, and what leaks across them."""
 
 from collections.abc import Callable
 from typing import Any
@@ -8,13 +8,6 @@ import numpy as np
 from olslab.arrays import Array
 from olslab.datasets import leakage_and_drift as data
 from olslab.least_squares import fit
-from olslab_teach.exercises.lesson_07_drift import (
-    backtest,
-    choose_split,
-    drift_alarm,
-    name_the_fault,
-    novelty,
-)
 from olslab_teach.exercises.small_tables import (
     Cases,
     held_out_misses,
@@ -357,19 +350,3 @@ new_courier_rmse = Function(
         "Call it once with `DummyRegressor()` and once with `LinearRegression()`.",
     ],
 )
-
-
-EXERCISES = [
-    leaking_column,
-    skill_score,
-    fold_errors,
-    customer_average,
-    select_and_predict,
-    seen_before,
-    new_courier_rmse,
-    backtest,
-    choose_split,
-    drift_alarm,
-    novelty,
-    name_the_fault,
-]
