@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 pytestmark = pytest.mark.browser
 expect.set_options(timeout=60_000)
+STILL = "A ruler against least squares."
 
 
 @pytest.fixture(scope="module")
@@ -23,32 +24,26 @@ def server(folder):
         yield server
 
 
-@pytest.fixture
-def run(server, folder, request):
-    pages = []
+def open_and_run(server, file, cells, **options):
+    nbformat.write(cells, file)
+    page = server.open(file.name, **options)
+    run_all(page)
+    return page
 
-    def open_and_run(name, *more_cells, **options):
-        file = folder / f"{request.node.name}.ipynb"
-        nbformat.write(notebook([name], *more_cells), file)
-        pages.append(server.open(file.name, **options))
-        run_all(pages[0])
-        return InBrowser(pages[0], name), file
 
-    yield open_and_run
-    pages[0].close()
+@pytest.fixture(scope="module")
+def page(server, folder):
+    cells = notebook(["ruler", "rising_correlation", "dragged_outlier"], "labs.sse_bowl().widget")
+    return open_and_run(server, folder / "shared.ipynb", cells, height=3200)
 
 
 def active_cell(page):
     return page.evaluate("jupyterapp.shell.currentWidget.content.activeCellIndex")
 
 
-def still(page):
-    return page.locator("olslab-lab img")
-
-
-def test_the_keyboard_alone_works_a_lab_and_shift_enter_moves_on(run):
-    lab, _ = run("ruler", "1 + 1")
-    keys = lab.page.keyboard
+def test_the_keyboard_alone_works_a_lab_and_shift_enter_moves_on(page):
+    lab = InBrowser(page, "ruler")
+    keys = page.keyboard
     lab.press("Reset")
     for key in ["Tab", "Tab", "Space", "Tab", "Tab", "ArrowDown", "ArrowDown", "ArrowRight"]:
         keys.press(key)
@@ -57,25 +52,25 @@ def test_the_keyboard_alone_works_a_lab_and_shift_enter_moves_on(run):
     assert lab["Slope b₁"] == 3.11
     assert lab["Above the least SSE"] > 0
     expect(lab.handle("B")).to_be_focused()
-    assert active_cell(lab.page) == 1
+    assert active_cell(page) == 1
     keys.press("Shift+Enter")
-    lab.page.wait_for_function("jupyterapp.shell.currentWidget.content.activeCellIndex === 2")
+    page.wait_for_function("jupyterapp.shell.currentWidget.content.activeCellIndex === 2")
 
 
-def test_a_slider_takes_keys_and_is_reset(run):
-    lab, _ = run("rising_correlation")
+def test_a_slider_takes_keys_and_is_reset(page):
+    lab = InBrowser(page, "rising_correlation")
     slider = lab.root.get_by_role("slider", name="Correlation")
     slider.click()
     for key in ["End", "ArrowDown", "ArrowLeft", "ArrowLeft"]:
-        lab.page.keyboard.press(key)
+        page.keyboard.press(key)
     lab.settle()
     assert lab["VIF"] == 50.3
     lab.press("Reset")
     assert (slider.input_value(), lab["VIF"]) == ("0", 1)
 
 
-def test_a_drag_patches_the_picture_and_nothing_jumps(run):
-    lab, _ = run("dragged_outlier")
+def test_a_drag_patches_the_picture_and_nothing_jumps(page):
+    lab = InBrowser(page, "dragged_outlier")
     lab.root.evaluate(
         """lab => {
             window.replaced = 0;
@@ -87,75 +82,71 @@ def test_a_drag_patches_the_picture_and_nothing_jumps(run):
     height = lab.root.bounding_box()["height"]
     lab.drag("The delivery", 30, 20)
     assert lab["Cook's distance"] > 1
-    assert lab.page.evaluate("window.replaced") == 0
+    assert page.evaluate("window.replaced") == 0
     assert lab.root.bounding_box()["height"] == height
-    lab.page.mouse.click(*lab.on_screen("The delivery", 5, 90))
+    page.mouse.click(*lab.on_screen("The delivery", 5, 90))
     lab.settle()
     assert lab["Rank by size"] == 1
 
 
-def test_a_lab_follows_the_theme(run):
-    lab, _ = run("ruler")
+def test_a_lab_follows_the_theme(page):
+    lab = InBrowser(page, "ruler")
     for theme, paper, ink in [
         ("Dark", "17, 17, 17", "255, 255, 255"),
         ("Light", "255, 255, 255", "0, 0, 0"),
     ]:
-        set_theme(lab.page, theme)
+        set_theme(page, theme)
         expect(lab.root).to_have_css("background-color", f"rgb({paper})")
         expect(lab.root).to_have_css("color", f"rgb({ink})")
 
 
-def test_a_reload_keeps_the_lab_and_a_restart_brings_back_the_still(run):
-    lab, _ = run("ruler")
-    page = lab.page
-    lab.nudge("B", 0, 4)
+def test_the_plain_widget_works_too(page):
+    lab = InBrowser(page, "sse_bowl")
+    lab.press("Go to the bottom")
+    assert lab["SSE"] == 108.6
+
+
+def test_a_lab_through_scrolling_saving_reloading_and_restarting(server, folder):
+    file = folder / "long.ipynb"
+    page = open_and_run(server, file, notebook(["ruler"], *["pass"] * 60, "labs.sse_bowl()"))
+    ruler, bowl = InBrowser(page, "ruler"), InBrowser(page, "sse_bowl")
+
+    def scroll_to(cell):
+        page.evaluate(f"jupyterapp.shell.currentWidget.content.scrollToItem({cell})")
+
+    scroll_to(62)
+    bowl.press("Go to the bottom")
+    assert bowl["Slope b₁"] == 3.29
+    scroll_to(1)
+    ruler.nudge("B", 0, 4)
+    assert ruler["Slope b₁"] == 5
+
     command(page, "docmanager:save")
-    page.reload()
-    wait_for_kernel(page)
-    assert lab["Slope b₁"] == 5
-    lab.nudge("B", 0, 4)
-    assert lab["Slope b₁"] == 6
-
-    page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
-    expect(still(page)).to_be_visible()
-    expect(lab.root).to_have_count(0)
-    wait_for_kernel(page)
-    run_all(page)
-    lab.nudge("B", 0, -4)
-    assert lab["Slope b₁"] == 3
-
-
-@pytest.mark.parametrize("trusted", [True, False])
-def test_a_saved_notebook_is_small_and_reopens_with_the_still(run, server, trusted):
-    lab, file = run("ruler")
-    lab.drag("A", 1, 15)
-    command(lab.page, "docmanager:save")
     saved = file.read_text(encoding="utf-8")
-    assert len(saved) < 80_000
+    assert len(saved) < 200_000
     assert "vnd.jupyter.widget" not in saved
 
-    copy = file.with_stem(f"copy_{trusted}")
-    copy.write_text(
-        saved if trusted else saved.replace("import labs", "import labs "), encoding="utf-8"
-    )
-    page = server.open(copy.name)
-    expect(page.get_by_alt_text("A ruler against least squares.")).to_be_visible()
-    assert page.locator("olslab-lab").count() == trusted
-    assert "Error" not in page.locator(".jp-Notebook").inner_text()
+    page.reload()
+    wait_for_kernel(page)
+    scroll_to(1)
+    ruler.nudge("B", 0, 4)
+    assert ruler["Slope b₁"] == 6
+
+    page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+    expect(page.get_by_alt_text(STILL)).to_be_visible()
+    expect(ruler.root).to_have_count(0)
+    wait_for_kernel(page)
+    run_all(page)
+    scroll_to(1)
+    ruler.nudge("B", 0, -4)
+    assert ruler["Slope b₁"] == 3
     page.close()
 
-
-def test_a_lab_that_ran_out_of_sight_is_live_when_scrolled_to(run):
-    lab, _ = run("ruler", *["pass"] * 80, "labs.sse_bowl()")
-    for cell, name, button in [(82, "sse_bowl", "Go to the bottom"), (1, "ruler", "Reset")]:
-        lab.page.evaluate(f"jupyterapp.shell.currentWidget.content.scrollToItem({cell})")
-        seen = InBrowser(lab.page, name)
-        seen.press(button)
-        assert seen["Slope b₁"] == {"sse_bowl": 3.29, "ruler": 4}[name]
-
-
-def test_the_plain_widget_works_too(run):
-    lab, _ = run("ruler", "labs.sse_bowl().widget", height=1600)
-    bowl = InBrowser(lab.page, "sse_bowl")
-    bowl.press("Go to the bottom")
-    assert bowl["SSE"] == 108.6
+    # A change from outside makes JupyterLab distrust a notebook, and strip tags from its outputs.
+    for trusted, text in [(True, saved), (False, saved.replace("import labs", "import labs "))]:
+        (folder / f"{trusted}.ipynb").write_text(text, encoding="utf-8")
+        page = server.open(f"{trusted}.ipynb")
+        expect(page.get_by_alt_text(STILL)).to_be_visible()
+        assert bool(page.locator("olslab-lab").count()) == trusted
+        assert "Error" not in page.locator(".jp-Notebook").inner_text()
+        page.close()

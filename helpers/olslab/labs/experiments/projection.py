@@ -86,7 +86,12 @@ class State(Experiment):
         ]
         scene.readouts = [
             Readout("Residual r = y − ŷ", _vector(residual), "", RESIDUAL),
-            Readout("SSE, its length squared", number(residual @ residual, 2), "min²", RESIDUAL),
+            Readout(
+                "SSE, its length squared",
+                number(THREE.sse(self.intercept, self.slope), 2),
+                "min²",
+                RESIDUAL,
+            ),
             Readout("r · 1", number(with_ones, 2), "", OTHER),
             Readout("r · x", number(with_x, 2), "", OTHER),
             Readout("Angle to the plane", f"{angle:.1f}°"),
