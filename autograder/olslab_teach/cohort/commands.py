@@ -1,5 +1,151 @@
 """The commands that run a cohort. Each imports its own work, so that `--help` is quick."""
 
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
 import click
 
-COMMANDS: list[click.Command] = []
+from olslab.errors import InputError
+from olslab_teach.options import PATH, course_option
+
+if TYPE_CHECKING:
+    from olslab_teach.course import Course
+
+lessons_argument = click.argument("lessons", metavar="[LESSON]...", nargs=-1)
+roster_option = click.option(
+    "--roster", type=PATH, metavar="FILE", help="Add the students in this CSV or Excel file."
+)
+
+
+@click.command()
+@click.argument("download", metavar="[PATH]", type=PATH, required=False)
+@course_option
+@roster_option
+@click.option(
+    "--lesson", default="", help="What the download is of.  [default: what most of it is]"
+)
+@click.option(
+    "--timezone", metavar="ZONE", help="Take times, in this zone, from a Moodle worksheet."
+)
+def collect(
+    download: Path | None, root: Path, roster: Path | None, lesson: str, timezone: str | None
+) -> None:
+    """File a Canvas or Moodle download, or any zip or folder, under submitted/."""
+    from olslab_teach.cohort.collect import collect
+    from olslab_teach.cohort.enrolment import enrol
+    from olslab_teach.cohort.roster import read_roster, submission_times
+    from olslab_teach.cohort.summary import summary
+    from olslab_teach.course import Course
+
+    if not download and not roster:
+        raise click.UsageError("Name a zip or folder of submissions, a --roster, or both.")
+    if download and not download.exists():
+        raise InputError(f"There is no {download}. Name the downloaded zip or folder.")
+    course = Course(root)
+    lesson = lesson and course.lessons([lesson])[0]
+    listed = read_roster(roster) if roster else []
+    times = submission_times(listed, timezone) if timezone else {}
+    if roster:
+        _say(enrol(course, listed))
+    if download:
+        collection = collect(course, download, lesson, times)
+        _say(summary(collection))
+        if not collection.counts:
+            raise InputError(f"{download} holds no submission that could be filed.")
+        if not timezone and any(row.submitted for row in listed):
+            click.echo("To take the worksheet's times too, run this again with --timezone ZONE.")
+
+
+@click.command()
+@lessons_argument
+@course_option
+@click.option("--output", type=PATH, default="grades.csv", metavar="CSV", show_default=True)
+@click.option(
+    "--format",
+    "platform",
+    type=click.Choice(["plain", "canvas", "moodle"], case_sensitive=False),
+    default="plain",
+    help="Write the files for this platform's import.",
+)
+@click.option("--exercises", is_flag=True, help="Add a column for each exercise.")
+@click.option("--feedback", type=PATH, metavar="ZIP", help="Pack the feedback pages for upload.")
+@roster_option
+def export(
+    lessons: tuple[str, ...],
+    root: Path,
+    output: Path,
+    platform: str,
+    exercises: bool,
+    feedback: Path | None,
+    roster: Path | None,
+) -> None:
+    """Write each student's status and score, and bring the feedback pages up to date."""
+    from olslab_teach.cohort.export import export
+
+    _require_ending("--output", output, ".csv", *[".xlsx"] * (platform == "plain"))
+    if feedback:
+        _require_ending("--feedback", feedback, ".zip")
+    if roster and roster.resolve() == output.resolve():
+        raise InputError(f"{output} is the roster. Give --output another name.")
+    course = _open(root, roster)
+    _say(export(course, lessons, output, platform, exercises=exercises, feedback=feedback))
+
+
+@click.command()
+@lessons_argument
+@course_option
+@click.option("--output", type=PATH, metavar="HTML", help="[default: report.html in the course]")
+@roster_option
+def report(lessons: tuple[str, ...], root: Path, output: Path | None, roster: Path | None) -> None:
+    """Write a page of scores, common mistakes, and who is stuck or missing."""
+    from olslab_teach.cohort.report import write_report
+
+    output = output or root / "report.html"
+    _require_ending("--output", output, ".html")
+    write_report(_open(root, roster), lessons, output)
+    click.echo(f"Wrote {output}.")
+
+
+@click.command()
+@click.argument("folder", metavar="DIR", type=PATH)
+@click.option("--students", type=click.IntRange(1, 10_000), default=40, show_default=True)
+@click.pass_context
+def demo(context: click.Context, folder: Path, students: int) -> None:
+    """Take a simulated cohort through every step, in the new folder DIR."""
+    from olslab_teach.cohort.demo import run_demo
+
+    group = context.find_root().command
+    assert isinstance(group, click.Group)
+
+    def run(arguments: list[str]) -> None:
+        group.commands[arguments[0]].main(arguments[1:], standalone_mode=False)
+
+    run_demo(folder, students, run, click.echo)
+
+
+def _open(root: Path, roster: Path | None) -> "Course":
+    from olslab_teach.course import Course
+
+    course = Course(root)
+    if roster:
+        from olslab_teach.cohort.enrolment import enrol
+        from olslab_teach.cohort.roster import read_roster
+
+        _say(enrol(course, read_roster(roster)))
+    return course
+
+
+def _require_ending(option: str, path: Path, *endings: str) -> None:
+    if path.suffix.casefold() not in endings or path.is_dir():
+        raise InputError(f"Give {option} a file name that ends in {' or '.join(endings)}.")
+
+
+def _say(lines: Iterable[str]) -> None:
+    from olslab_teach.cohort.spreadsheet import one_line
+
+    for line in lines:
+        click.echo(one_line(line))
+
+
+COMMANDS = [collect, export, report, demo]

@@ -1,0 +1,210 @@
+"""`olslab-teach collect`: files a download under `submitted/`, and accounts for every file."""
+
+import hashlib
+import shutil
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from pathlib import Path
+from typing import NamedTuple
+
+from olslab.errors import InputError
+from olslab_teach.cohort import filing
+from olslab_teach.cohort.contents import Content, Place, Recogniser
+from olslab_teach.cohort.layouts import Layout, Sender, Upload, from_platform
+from olslab_teach.cohort.people import People, alias_of, name_key
+from olslab_teach.cohort.sorting import Submission, sort_uploads
+from olslab_teach.cohort.spreadsheet import write_sheet
+from olslab_teach.cohort.unpacking import CLUTTER, Item, Parts, Unpacker
+from olslab_teach.course import EXCHANGE_FILES, Course, write_whole
+
+Batch = dict[Sender, list[tuple[Upload, Content | None]]]
+"""Everyone's files for one assignment on a platform, or in one plain folder."""
+
+
+class Line(NamedTuple):
+    file: str
+    student_id: str = ""
+    filed_as: str = ""
+    reason: str = ""
+
+
+@dataclass
+class Collection:
+    lines: list[Line] = field(default_factory=list)
+    counts: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+    """By lesson, how many submissions were new, replaced and unchanged."""
+    doubts: list[str] = field(default_factory=list)
+    log: Path = Path()
+
+
+def collect(
+    course: Course, download: Path, lesson: str = "", times: Mapping[str, datetime] | None = None
+) -> Collection:
+    """`lesson` is what the download is of, if known. `times` are by Moodle participant."""
+    inside, submitted = download.resolve(strict=True), course.folder("submitted", ".")
+    if course.root.is_relative_to(inside) or inside.is_relative_to(submitted):
+        raise InputError(f"{download} holds the course's own files. Name the download itself.")
+    with course.locked(), _scratch(course) as scratch, course.gradebook() as gradebook:
+        recogniser = Recogniser(course)
+        if not recogniser.places:
+            raise InputError("The course has no lessons. Add them with `olslab-teach update`.")
+        items = Unpacker(scratch, from_platform).items(download)
+        layout = Layout(items, [name for place in recogniser.places for name in place])
+        collector = _Collector(course, People(gradebook), scratch, times or {})
+        batches: dict[Parts, Batch] = defaultdict(lambda: defaultdict(list))
+        for item in items:
+            if item.refused != CLUTTER and (upload := layout.upload(item)):
+                batches[upload.sender.folder][upload.sender].append((upload, recogniser.read(item)))
+            else:
+                collector.leave(item, item.refused or "no name in its path says whose it is")
+        candidates = [place for place in recogniser.places if lesson in ("", place.lesson)]
+        for batch in batches.values():
+            collector.take(batch, _usual_places(batch, candidates, told=bool(lesson)))
+        return collector.finish(download)
+
+
+@contextmanager
+def _scratch(course: Course) -> Iterator[Path]:
+    """On the course's own disk, so that a submission can be moved into place whole."""
+    scratch = course.root / ".collecting"
+    shutil.rmtree(scratch, ignore_errors=True)
+    scratch.mkdir()
+    try:
+        yield scratch
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
+
+
+def _usual_places(batch: Batch, candidates: list[Place], *, told: bool) -> list[Place]:
+    """The notebooks that the batch is of, the commonest first."""
+    contents = [{content for _, content in uploads if content} for uploads in batch.values()]
+    counts = Counter(
+        place
+        for own in contents
+        for place in {content.place for content in own if not content.untouched}
+        if place in candidates
+    )
+    top = max(counts.values(), default=0)
+    usual = sorted((p for p in candidates if 2 * counts[p] > top), key=lambda p: -counts[p])
+    strangers = any(content.readable and not content.place for own in contents for content in own)
+    return usual or (candidates[:1] if told or (len(candidates) == 1 and not strangers) else [])
+
+
+class _Collector:
+    def __init__(
+        self, course: Course, people: People, scratch: Path, times: Mapping[str, datetime]
+    ) -> None:
+        self._course, self._people, self._scratch, self._times = course, people, scratch, times
+        self._have_roster = people.have_roster
+        self._result = Collection()
+
+    def leave(self, item: Item, reason: str, student: str = "") -> None:
+        self._result.lines.append(Line(item.path, student, reason=reason))
+
+    def take(self, batch: Batch, usual: list[Place]) -> None:
+        lessons = [place.lesson for place in usual]
+        sharing = Counter(name_key(sender.name) for sender in batch)
+        waiting = []
+        for sender, uploads in batch.items():
+            found, student = sort_uploads(uploads, usual[0] if usual else None), ""
+            if found.submissions:
+                student = self._identify(sender, sharing[name_key(sender.name)] == 1, lessons)
+            for item, reason in found.left:
+                self.leave(item, reason, student)
+            trouble = "; ".join(f"{item.name}: {reason}" for item, reason in found.left[:3])
+            waiting += [(student, entry, trouble) for entry in found.submissions.values()]
+        # Students come first, so that a run which is killed gives them the same ids next time.
+        self._people.save()
+        for student, submission, trouble in waiting:
+            reason = self._file(student, submission, lessons, trouble)
+            for name, item in submission.files.items():
+                filed_as = "" if reason else f"{submission.lesson}/{name}"
+                self._result.lines.append(Line(item.path, student, filed_as, reason))
+
+    def finish(self, download: Path) -> Collection:
+        result = self._result
+        result.lines.sort()
+        digest = hashlib.sha256(repr(result.lines).encode()).hexdigest()[:8]
+        result.log = self._course.root / filing.COLLECTED / f"{download.stem[:60]}-{digest}.csv"
+        if not result.log.exists():
+            write_sheet(result.log, Line._fields, result.lines)
+        return result
+
+    def _identify(self, sender: Sender, alone: bool, lessons: list[str]) -> str:
+        def is_free(student: str) -> bool:
+            receipts = [filing.read_receipt(self._course, name, student) for name in lessons[:1]]
+            return sender.platform != "moodle" or all(r.platform != "moodle" for r in receipts)
+
+        student = self._people.identify(sender, alone, is_free)
+        if not self._people.is_listed(student):
+            others = [own for own in self._people.namesakes(sender) if own != student]
+            if sender.platform == "moodle" and (others or not alone):
+                self._result.doubts.append(
+                    f"{student} shares the name {sender.name}, and is kept apart. To match them "
+                    "across lessons, give each lesson's Moodle grading worksheet as --roster."
+                )
+            elif self._have_roster:
+                self._result.doubts.append(f"{student} is not on the roster, and was added.")
+        return student
+
+    def _file(self, student: str, submission: Submission, lessons: list[str], trouble: str) -> str:
+        """File it, unless what is there has a better claim; then say why."""
+        lesson, lead, sender = submission.lesson, submission.lead, submission.lead.sender
+        folder = self._course.folder("submitted", lesson, student)
+        files = {name: item.stored for name, item in submission.files.items()}
+        earlier, digest = (
+            filing.read_receipt(self._course, lesson, student),
+            filing.digest_of(files),
+        )
+        receipt = filing.Receipt(alias_of(sender), digests=[*earlier.digests, digest])
+        receipt.trouble = "" if submission.has_work else trouble
+        # A LATE mark, a time and a way back for feedback belong to the assignment's own lesson.
+        belongs = lesson in lessons or sender.platform == "plain"
+        if belongs:
+            receipt = replace(receipt, platform=sender.platform, number=sender.number)
+            receipt = replace(receipt, label=lead.label, upload=lead.number, late=lead.late)
+
+        if not folder.exists():
+            change = "new"
+        elif digest in earlier.digests[-1:] or (
+            files and not earlier.digests and filing.already_holds(folder, files)
+        ):
+            change, receipt.digests = "unchanged", earlier.digests or [digest]
+        elif reason := _keeps_its_place(earlier, receipt, submission, belongs):
+            self._result.counts[lesson]["unchanged"] += 1
+            return reason
+        else:
+            change = "replaced"
+        if change != "unchanged":
+            filing.file_submission(self._course, lesson, student, files, receipt, self._scratch)
+        elif belongs and receipt != earlier and receipt.upload >= earlier.upload:
+            filing.write_receipt(folder, receipt)
+        if receipt.platform == "moodle" and (time := self._times.get(sender.number)):
+            _stamp(folder / EXCHANGE_FILES[0], time)
+        self._result.counts[lesson][change] += 1
+        return ""
+
+
+def _keeps_its_place(
+    earlier: filing.Receipt, receipt: filing.Receipt, submission: Submission, belongs: bool
+) -> str:
+    """Why what is already filed should not give way to this submission, if it should not."""
+    older = receipt.digests[-1] in earlier.digests
+    if receipt.upload and earlier.upload:
+        older = receipt.upload < earlier.upload or (older and receipt.upload == earlier.upload)
+    if older:
+        return "a later version is already filed"
+    if not submission.has_work:
+        return "it comes with no work, and would replace an earlier submission"
+    if not belongs:
+        return f"it came with another lesson; to let it replace, add --lesson {submission.lesson}"
+    return ""
+
+
+def _stamp(path: Path, time: datetime) -> None:
+    text = f"{time:%Y-%m-%d %H:%M:%S} UTC".encode()
+    if not path.exists() or path.read_bytes() != text:
+        write_whole(path, text)

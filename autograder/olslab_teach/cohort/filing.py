@@ -1,0 +1,123 @@
+"""Puts a submission into `submitted/` in one step, with a receipt, and keeps what it replaces."""
+
+import filecmp
+import hashlib
+import json
+import shutil
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from itertools import count
+from pathlib import Path
+
+import sqlalchemy as sql
+from nbgrader.api import Gradebook, SubmittedAssignment
+
+from olslab.errors import InputError
+from olslab_teach.course import Course, write_whole
+
+COLLECTED = "collected"
+RECEIPT_FORMAT = 1
+_RECEIPT = ".receipt.json"
+
+
+@dataclass
+class Receipt:
+    """Where a submission came from. It lies in the submission's folder, and so moves with it."""
+
+    alias: str = ""
+    platform: str = ""
+    """Empty unless it came through the platform's assignment for this very lesson."""
+    number: str = ""
+    label: str = ""
+    upload: int = 0
+    late: bool = False
+    trouble: str = ""
+    """Why it has no notebook, if one was refused."""
+    digests: list[str] = field(default_factory=list)
+    """Of each version that has been filed, the current one last."""
+
+
+def read_receipt(course: Course, lesson: str, student: str) -> Receipt:
+    """An empty one, for a submission that `collect` did not file."""
+    try:
+        stored = json.loads((course.folder("submitted", lesson, student) / _RECEIPT).read_bytes())
+        if stored.pop("format") > RECEIPT_FORMAT:
+            raise InputError("This course was collected by a newer olslab. Upgrade to open it.")
+        return Receipt(**stored)
+    except FileNotFoundError:
+        return Receipt()
+
+
+def write_receipt(folder: Path, receipt: Receipt) -> None:
+    write_whole(
+        folder / _RECEIPT, json.dumps({"format": RECEIPT_FORMAT, **asdict(receipt)}).encode()
+    )
+
+
+def digest_of(files: Mapping[str, str]) -> str:
+    """`files` has, by each name in the submission, the path of its bytes."""
+    digest = hashlib.sha256()
+    for name in sorted(files):
+        with Path(files[name]).open("rb") as file:
+            digest.update(name.encode() + hashlib.file_digest(file, "sha256").digest())
+    return digest.hexdigest()[:32]
+
+
+def already_holds(folder: Path, files: Mapping[str, str]) -> bool:
+    return folder.is_dir() and all(
+        (folder / name).is_file() and filecmp.cmp(folder / name, stored, shallow=False)
+        for name, stored in files.items()
+    )
+
+
+def file_submission(
+    course: Course,
+    lesson: str,
+    student: str,
+    files: Mapping[str, str],
+    receipt: Receipt,
+    scratch: Path,
+) -> None:
+    fresh = scratch / "submission"
+    for name, stored in files.items():
+        (fresh / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(stored, fresh / name)
+    write_receipt(fresh, receipt)
+    folder = course.folder("submitted", lesson, student)
+    if folder.exists():
+        # A lesson of several notebooks may be handed in a notebook at a time.
+        for sibling in course.folder("source", lesson).glob("*.ipynb"):
+            if (folder / sibling.name).is_file() and not (fresh / sibling.name).exists():
+                shutil.copyfile(folder / sibling.name, fresh / sibling.name, follow_symlinks=False)
+        _keep(course, lesson, student)
+    _move(fresh, folder)
+
+
+def hand_over(course: Course, gradebook: Gradebook, lesson: str, old: str, new: str) -> None:
+    """Give a submission, with its marks, to the student whose it turns out to be."""
+    of_lesson = SubmittedAssignment.assignment_id == gradebook.find_assignment(lesson).id
+    owners = sql.select(SubmittedAssignment.student_id).where(of_lesson)
+    taken = gradebook.db.scalar(owners.where(SubmittedAssignment.student_id == new))
+    if taken or course.folder("submitted", lesson, new).exists():
+        raise InputError(
+            f"The roster shows that {lesson} of {old} belongs to {new}, who has handed it in too. "
+            f"Move submitted/{old}/{lesson} out of the course, and give the roster again."
+        )
+    theirs = sql.update(SubmittedAssignment).where(of_lesson, SubmittedAssignment.student_id == old)
+    gradebook.db.execute(theirs.values(student_id=new))
+    for step in ("feedback", "autograded", "submitted"):
+        if (folder := course.folder(step, lesson, old)).exists():
+            _move(folder, course.folder(step, lesson, new))
+            if not any(folder.parent.iterdir()):
+                folder.parent.rmdir()
+
+
+def _keep(course: Course, lesson: str, student: str) -> None:
+    kept = course.root / COLLECTED / "replaced" / student / lesson
+    free = next(kept / str(number) for number in count(1) if not (kept / str(number)).exists())
+    _move(course.folder("submitted", lesson, student), free)
+
+
+def _move(folder: Path, place: Path) -> None:
+    place.parent.mkdir(parents=True, exist_ok=True)
+    shutil.move(folder, place)

@@ -1,0 +1,217 @@
+"""Keeps one student in nbgrader's table for each person, whatever a file calls them."""
+
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from itertools import count
+
+import sqlalchemy as sql
+from nbgrader.api import Gradebook, Student
+
+from olslab_teach.cohort.layouts import Sender
+from olslab_teach.cohort.roster import Listed, split_name
+
+_ALIASES = sql.Table(
+    "olslab_alias",
+    sql.MetaData(),
+    sql.Column("alias", sql.String(512), primary_key=True),
+    sql.Column("student", sql.String(128), nullable=False),
+)
+_USABLE_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.@-]{0,99}")
+
+
+def full_name(student: Student) -> str:
+    return f"{student.first_name or ''} {student.last_name or ''}".strip()
+
+
+def alias_of(sender: Sender) -> str:
+    if sender.platform == "plain":
+        return f"plain {sender.name}"
+    name = name_key(sender.name) if sender.platform == "moodle" else ""
+    return f"{sender.platform} {sender.number} {name}".strip()
+
+
+class People:
+    """Changes last once `save` is called."""
+
+    def __init__(self, gradebook: Gradebook) -> None:
+        self._db = gradebook.db
+        _ALIASES.create(gradebook.engine, checkfirst=True)
+        self._saved = dict(self._db.execute(sql.select(_ALIASES)).tuples().all())
+        self._aliases: dict[str, str] = dict(self._saved)
+        self.students: dict[str, Student] = {}
+        self._by_mark: dict[str, str] = {}
+        self._by_name: dict[str, set[str]] = defaultdict(set)
+        for student in gradebook.students:
+            self._index(student)
+        self.reassigned: dict[str, tuple[str, str]] = {}
+        """By alias, whom it was taken for and who a roster now shows it to be."""
+
+    def save(self) -> None:
+        for alias, student in self._aliases.items() - self._saved.items():
+            self._db.execute(_ALIASES.delete().where(_ALIASES.c.alias == alias))
+            self._db.execute(_ALIASES.insert(), {"alias": alias, "student": student})
+        self._db.commit()
+        self._saved = dict(self._aliases)
+
+    @property
+    def have_roster(self) -> bool:
+        return any(alias.startswith("listed ") for alias in self._aliases)
+
+    def is_listed(self, student: str) -> bool:
+        return f"listed {student}" in self._aliases
+
+    def enrol(self, roster: Sequence[Listed]) -> None:
+        sure = [self._by_marks(row) for row in roster]
+        claimed = set(sure)
+        numbered = {own for alias, own in self._aliases.items() if alias.startswith("id ")}
+        sharing = Counter(name_key(row.name) for row in roster)
+        for row, found in zip(roster, sure, strict=True):
+            if not found:
+                namesakes = [
+                    own
+                    for own in sorted(self._named(row.name))
+                    if own not in claimed
+                    and self._may_be(own, row)
+                    and not (row.ids and own in numbered)
+                ]
+                nothing_else = not (row.ids or row.email or row.canvas_id or row.participant)
+                if namesakes and (
+                    nothing_else or len(namesakes) == sharing[name_key(row.name)] == 1
+                ):
+                    found = namesakes[0]
+            wish = row.ids[0] if row.ids else row.email.partition("@")[0] or row.name
+            student = self.students[found] if found else self._add(wish)
+            claimed.add(student.id)
+            self._describe(student, row)
+
+    def identify(self, sender: Sender, alone: bool, is_free: Callable[[str], bool]) -> str:
+        """The sender's student, made if need be.
+
+        A name is enough only if the sender is `alone` in having it, and its one owner `is_free`,
+        which means that they did not hand this lesson in as someone else.
+        """
+        found = self._known(alias_of(sender))
+        if sender.platform == "canvas":
+            found = self._by_mark.get(f"canvas {sender.number}") or found
+        elif sender.platform == "plain":
+            marked = self._marked(sender.name)
+            found = found or (marked if alone or marked == sender.name else "")
+        if not found:
+            namesakes = self.namesakes(sender)
+            numbered = self._marked(sender.number) if sender.platform == "canvas" else ""
+            if numbered in namesakes:
+                found = numbered
+            elif alone and len(namesakes) == 1 and is_free(namesakes[0]):
+                found = namesakes[0]
+            else:
+                plain_name = sender.platform != "canvas" and alone and not namesakes
+                found = self._add_sender(sender, "" if plain_name else sender.number)
+        self._aliases[alias_of(sender)] = found
+        student = self.students[found]
+        if sender.platform == "canvas" and sender.number.isdecimal() and not student.lms_user_id:
+            student.lms_user_id = sender.number
+            self._index(student)
+        return found
+
+    def namesakes(self, sender: Sender) -> list[str]:
+        """The students who could be the sender, going by name."""
+        named = sorted(self._named(sender.name))
+        if sender.platform == "canvas":
+            return [own for own in named if not self.students[own].lms_user_id]
+        return named
+
+    def forget(self, student: str) -> None:
+        """Drop a student who was made for a sender that turned out to be someone else."""
+        if student not in self._aliases.values():
+            self._db.execute(sql.delete(Student).where(Student.id == student))
+            del self.students[student]
+
+    def _by_marks(self, row: Listed) -> str:
+        """The student who has one of the row's ids or addresses."""
+        found = [self._by_mark.get(f"canvas {row.canvas_id}", ""), self._marked(row.email)]
+        found += map(self._marked, row.ids[:1])
+        found += [own for own in map(self._marked, row.ids[1:]) if own in self._named(row.name)]
+        if row.participant:
+            guess = self._known(alias_of(Sender("moodle", row.name, row.participant)))
+            found.append(guess if guess and self._may_be(guess, row) else "")
+        return next(filter(None, found), "")
+
+    def _may_be(self, own: str, row: Listed) -> bool:
+        student = self.students[own]
+        pairs = (student.email, row.email), (student.lms_user_id, row.canvas_id)
+        return all(not had or not new or had.casefold() == new.casefold() for had, new in pairs)
+
+    def _describe(self, student: Student, row: Listed) -> None:
+        if row.name:
+            student.first_name, student.last_name = row.first_name, row.last_name
+        student.email = row.email or student.email
+        student.lms_user_id = row.canvas_id or student.lms_user_id
+        self._index(student)
+        aliases = [f"listed {student.id}", *(f"id {own.casefold()}" for own in row.ids)]
+        if row.participant:
+            aliases.append(alias_of(Sender("moodle", row.name, row.participant)))
+        if row.canvas_id:
+            aliases.append(alias_of(Sender("canvas", row.name, row.canvas_id)))
+        for alias in aliases:
+            if (before := self._known(alias)) not in ("", student.id):
+                self.reassigned[alias] = before, student.id
+            self._aliases[alias] = student.id
+
+    def _add_sender(self, sender: Sender, number: str) -> str:
+        name = sender.name if sender.platform == "plain" else _slug(sender.name)
+        student = self._add(f"{name}_{number}".strip("_") if number else name)
+        student.first_name, student.last_name = split_name(sender.name)
+        self._index(student)
+        return str(student.id)
+
+    def _add(self, wish: str) -> Student:
+        """The id names a folder, and nbgrader puts it into patterns and addresses."""
+        stem = wish if _USABLE_ID.fullmatch(wish) else _slug(wish) or "student"
+        ids = (stem if number == 1 else f"{stem}_{number}" for number in count(1))
+        student = Student(id=next(own for own in ids if own.casefold() not in self._by_mark))
+        self._db.add(student)
+        self._index(student)
+        return student
+
+    def _index(self, student: Student) -> None:
+        self.students[student.id] = student
+        self._by_mark[student.id.casefold()] = student.id
+        if student.email:
+            self._by_mark[student.email.casefold()] = student.id
+        if student.lms_user_id:
+            self._by_mark[f"canvas {student.lms_user_id}"] = student.id
+        for spelling in _spellings(full_name(student) or student.id):
+            self._by_name[spelling].add(student.id)
+
+    def _known(self, alias: str) -> str:
+        student = self._aliases.get(alias, "")
+        return student if student in self.students else ""
+
+    def _marked(self, mark: str) -> str:
+        return self._known(f"id {mark.casefold()}") or self._by_mark.get(mark.casefold(), "")
+
+    def _named(self, name: str) -> set[str]:
+        found = {own for spelling in _spellings(name) for own in self._by_name.get(spelling, ())}
+        return {own for own in found if own in self.students}
+
+
+def name_key(name: str) -> str:
+    """The same for two names that could be one person's."""
+    return min(_spellings(name), default="")
+
+
+def _words(name: str) -> list[str]:
+    letters = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", name.casefold()))
+    return re.findall(r"[^\W_]+", unicodedata.normalize("NFC", letters))
+
+
+def _slug(name: str) -> str:
+    return "_".join(_words(name))[:60]
+
+
+def _spellings(name: str) -> set[str]:
+    """Run together as Canvas has it, and starting from each word, as the surname may come first."""
+    words = _words(name)
+    return {"".join(words[start:] + words[:start]) for start in range(len(words))}

@@ -1,0 +1,39 @@
+"""`olslab-teach report`: one self-contained page on how a cohort is doing."""
+
+import re
+from collections.abc import Sequence
+from datetime import datetime
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader
+from markupsafe import Markup, escape
+
+from olslab_teach.cohort.insight import STUCK_BELOW, Insight
+from olslab_teach.cohort.standings import State, read_standings
+from olslab_teach.course import Course, write_whole
+
+SIMULATED_FILE = "SIMULATED.txt"
+"""A course that has this file says on its report that its students are simulated."""
+
+
+def write_report(course: Course, names: Sequence[str], output: Path) -> None:
+    with course.locked(), course.gradebook() as gradebook:
+        lessons = read_standings(course, gradebook, names)
+    pages = Environment(
+        loader=FileSystemLoader(Path(__file__).parent), autoescape=True, trim_blocks=True
+    )
+    pages.filters["code_spans"] = _code_spans
+    page = pages.get_template("report.html").render(
+        course=course.root.name,
+        students=len(lessons[0].standings) if lessons else 0,
+        lessons=[Insight(lesson) for lesson in lessons],
+        simulated=(course.root / SIMULATED_FILE).exists(),
+        now=datetime.now(),
+        states=list(State),
+        stuck_below=STUCK_BELOW,
+    )
+    write_whole(output, page.encode(errors="replace"))
+
+
+def _code_spans(text: str) -> Markup:
+    return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(escape(text))))

@@ -1,0 +1,32 @@
+"""What `olslab-teach collect` says when it is done."""
+
+from collections.abc import Iterator
+
+from olslab_teach.cohort.collect import Collection
+from olslab_teach.cohort.unpacking import CLUTTER
+
+_MOST_SHOWN = 40
+
+
+def summary(collection: Collection) -> Iterator[str]:
+    for lesson, counts in sorted(collection.counts.items()):
+        changes = ", ".join(f"{counts[kind]} {kind}" for kind in ("new", "replaced", "unchanged"))
+        yield f"{lesson}: {changes}."
+    if any(counts["replaced"] for counts in collection.counts.values()):
+        yield f"What was replaced is kept in {collection.log.parent / 'replaced'}."
+    yield from _some("Look at:", list(dict.fromkeys(collection.doubts)))
+    left = [line for line in collection.lines if line.reason]
+    lines = [f"{line.file}: {line.reason}" for line in left if line.reason != CLUTTER]
+    clutter = len(left) - len(lines)
+    yield from _some(
+        "Not filed:", lines + [f"system files and checkpoints: {clutter}"] * bool(clutter)
+    )
+    yield f"Every file is accounted for in {collection.log}."
+
+
+def _some(heading: str, lines: list[str]) -> Iterator[str]:
+    if lines:
+        yield heading
+        yield from (f"  {line}" for line in lines[:_MOST_SHOWN])
+    if len(lines) > _MOST_SHOWN:
+        yield f"  and {len(lines) - _MOST_SHOWN} more"
