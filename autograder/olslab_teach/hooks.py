@@ -21,8 +21,8 @@ def configure(config: Config) -> None:
     """Call this from `nbgrader_config.py`."""
     config.GenerateAssignment.preprocessors = GENERATE
     # nbgrader's first pass stops at a copied cell. Ours repairs and grades in one.
-    config.Autograde.sanitize_preprocessors = []
-    config.Autograde.autograde_preprocessors = [GradeInSandbox]
+    config.Autograde.sanitize_preprocessors = [GradeInSandbox]
+    config.Autograde.autograde_preprocessors = []
     config.GenerateFeedback.preprocessors = []
     config.GenerateFeedback.exporter_class = FeedbackPage
 

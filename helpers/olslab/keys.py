@@ -5,14 +5,19 @@ import unicodedata
 
 import numpy as np
 
+from olslab.checking.values import leaves, plain
+
 KEY_VARIABLE = "my_key"
 KEY_CELL = "key"
 
 
 def normal_key(key: object) -> str:
     """The key without differences of letter case, spacing or Unicode form."""
-    text = "" if key is None or key is ... else str(key)
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+    # The grader sees only the key's plain value, so a number or a tuple must count as that.
+    parts = [part for part in leaves(plain(key)) if part is not None]
+    text = " ".join(part if isinstance(part, str) else f"{part:.17g}" for part in parts)
+    folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", text).casefold())
+    return " ".join(folded.split())[:200].strip()
 
 
 def random_for(key: object, topic: str) -> np.random.RandomState:

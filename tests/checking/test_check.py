@@ -21,6 +21,7 @@ from sklearn.linear_model import LinearRegression, Ridge
 import olslab
 from olslab.checking import practice
 from olslab.checking.answers import Namespace
+from olslab.checking.forms import read_key
 from olslab.checking.inputs import pack, unpack, was_changed
 from olslab.checking.values import plain, same
 from olslab.checking.verdict import Status
@@ -67,6 +68,7 @@ def right_line(x, y):
         ("return np.nan, np.log(-1)", ["NaN"]),
         ("return 1, 2", ["x: [0, 1, 5]", "expected: [3.42857, 0.785714]", "returned: [1, 2]"]),
         ("z = 1\n    return np.mean(x, 5)", ["your line: return np.mean(x, 5)", "AxisError"]),
+        ("return nump.mean(x)", ["does not exist", "'nump'"]),
         ("raise SystemExit", ["SystemExit"]),
         ("np.log(0); print('hi'); return right(x, y)", ["✓ Right"]),
     ],
@@ -175,6 +177,12 @@ def test_a_key_gives_the_same_data_everywhere():
         [5, 3, 7, 6, 9],
         [28, 20, 30, 31, 36],
     ]
+
+
+@pytest.mark.parametrize("key", [20270102, 10**20 + 1, ("Smith", "Zoë"), "x" * 900, None])
+def test_the_grader_takes_any_key_as_the_notebook_does(key):
+    seen_by_grader = read_key(Namespace({"my_key": key}))
+    assert five_deliveries(seen_by_grader).equals(five_deliveries(key))
 
 
 numbers = arrays(float, array_shapes(max_dims=2), elements=st.floats(-1e6, 1e6))

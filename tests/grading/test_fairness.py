@@ -92,6 +92,11 @@ FULL_MARKS = {
     "answer as markdown": edited(retype("fit_line", "markdown")),
     "answer as raw, no metadata": without_metadata(edited(retype("fit_line", "raw"))),
     "written answer as code": edited(retype(WRITTEN, "code")),
+    "written answer in a new cell": edited(
+        lambda nb: nb.cells.insert(-1, new_markdown_cell(cell_of(solved(), WRITTEN).source)),
+        solved(**{WRITTEN: cell_of(blank(), WRITTEN).source}),
+    ),
+    "a number for a key": solved(key="my_key = 1234"),
     "reversed": edited(lambda nb: nb.cells.reverse()),
     "shuffled": edited(lambda nb: random.Random(1).shuffle(nb.cells)),
     "all in one cell": in_one_cell(),

@@ -14,6 +14,7 @@ from submissions import hand_in, lost, solved, teach
 import olslab_teach
 from olslab.errors import InputError
 from olslab_teach import catalogue
+from olslab_teach.grading import assess
 from olslab_teach.sandbox import launchers, view
 from olslab_teach.sandbox.limits import Limits
 from olslab_teach.sandbox.session import Session
@@ -149,6 +150,7 @@ def test_without_isolation_grading_refuses_until_told(course, monkeypatch):
         raise launchers.NoSandboxError("unshare: Operation not permitted")
 
     monkeypatch.setattr(launchers, "Sandbox", unavailable)
+    assess._launcher.cache_clear()
     hang = "def fit_line(x, y):\n    while True: pass"
     notebook = hand_in(course, "ada", solved(fit_line=hang))
     said = teach("grade", "--course", course, "--seconds", 3.5, exit_code=2)
@@ -159,7 +161,6 @@ def test_without_isolation_grading_refuses_until_told(course, monkeypatch):
     assert lost(course, "ada") == {"fit_line"}
 
     notebook.write_bytes(hand_in(course, "bo", solved()).read_bytes())
-    monkeypatch.setattr("olslab_teach.grading.assess._launcher", launchers.launcher)
     assert "shall it run?" in teach("mark", notebook, input="n\n", exit_code=1)
     assert not notebook.with_suffix(".feedback.html").exists()
     assert "✗" not in teach("mark", notebook, input="y\n")

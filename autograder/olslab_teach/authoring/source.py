@@ -18,6 +18,11 @@ from olslab_teach.spec import Exercise
 NOTEBOOK_FORMAT = 1
 _HEADING = "### Exercise: "
 _BEGIN = "### BEGIN SOLUTION"
+_IMPORT = re.compile("^import olslab$", re.MULTILINE)
+# In the wrong kernel none of our code runs, but Python's error shows this line.
+_IMPORT_WITH_ADVICE = (
+    "import olslab  # not found? Start JupyterLab with `olslab start`, or change kernel"
+)
 _KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
 _TEST = """olslab.check("{name}")
 ### BEGIN HIDDEN TESTS
@@ -35,7 +40,7 @@ def source_notebook(lesson: Lesson) -> NotebookNode:
         name = cell.metadata.get("answer")
         if name is None:
             new_cell = new_code_cell if cell.cell_type == "code" else new_markdown_cell
-            cells.append(new_cell(cell.source.strip("\n")))
+            cells.append(new_cell(_IMPORT.sub(_IMPORT_WITH_ADVICE, cell.source.strip("\n"))))
         elif cell.cell_type == "markdown":
             points = cell.metadata.get("points", 4)
             cells[-1].source += f"\n\n*{_points(points)}, marked by a person.*"

@@ -1,6 +1,7 @@
 """Grades one submission. It touches no file of the course, so any worker can do it."""
 
 import hashlib
+import os
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
@@ -84,7 +85,7 @@ def _choose(job: Job) -> Repaired:
 
 def _grade(job: Job, repaired: Repaired) -> Graded:
     parts = repaired.parts
-    runners = _launcher(job.limits, job.template.imports, job.private)
+    runners = _launcher(job.limits, job.template.imports, job.private, os.getpid())
     with Execution(runners, job.files | job.template.files) as execution:
         results, key = judge_exercises(job.template, parts, execution, job.limits.seconds)
         asserted, replies = run_asserts(parts, execution)
@@ -96,8 +97,10 @@ def _grade(job: Job, repaired: Repaired) -> Graded:
 
 
 @lru_cache(maxsize=1)
-def _launcher(limits: Limits, imports: tuple[str, ...], private: tuple[Path, ...]) -> Launcher:
-    """One warm sandbox for each worker. It ends when it is dropped, since its socket closes."""
+def _launcher(
+    limits: Limits, imports: tuple[str, ...], private: tuple[Path, ...], process: int
+) -> Launcher:
+    """One warm sandbox for each process. It ends when it is dropped, since its socket closes."""
     return launcher(limits, imports, private)
 
 

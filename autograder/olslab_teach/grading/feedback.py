@@ -101,10 +101,10 @@ def feedback_page(
 def write_feedback(
     course: Course, sheet: Sheet, marks: dict[str, Marks], outcomes: dict[str, Outcome]
 ) -> None:
-    """Write every student's page for a notebook, from the marks and comments of today."""
-    for student in sorted(marks.keys() | outcomes.keys()):
+    """Write the page of each student whom we graded, from the marks and comments of today."""
+    for student in sorted(outcomes):
         graded = course.folder("autograded", sheet.lesson, student) / f"{sheet.notebook}.ipynb"
-        if reason := outcomes.get(student, Outcome()).unreadable:
+        if reason := outcomes[student].unreadable:
             template = _PAGES.get_template("feedback.html")
             page = template.render(lesson=sheet.notebook, student=student, unreadable=reason)
         elif student in marks and graded.exists():

@@ -45,8 +45,10 @@ def repair(template: Template, submitted: list[Cell]) -> Repaired:
     for place, slot in enumerate(slots):
         if not slot.is_answer:
             continue
-        find = _code_answer if slot.kind == "code" else _written_answer
-        chosen = find(slots, place, own, found)
+        if slot.kind == "code":
+            chosen = _code_answer(slots, slot, own)
+        else:
+            chosen = _written_answer(slots, place, own, found)
         if sum(cell.grade_id == slot.grade_id for cell in cells) > 1:
             notes["sorted out copies of"].append(slot.grade_id)
         if chosen:
@@ -91,12 +93,9 @@ def _is_marked_as(cell: Cell, slot: Slot) -> bool:
     return cell.grade_id == slot.grade_id or cell.id == slot.id != ""
 
 
-def _code_answer(
-    slots: list[Slot], place: int, own: dict[int, Cell], found: dict[int, int]
-) -> list[int]:
+def _code_answer(slots: list[Slot], slot: Slot, own: dict[int, Cell]) -> list[int]:
     """The cell that defines the answer's name. Metadata comes second: copies carry it too."""
-    slot = slots[place]
-    answer_ids = {other.grade_id for other in slots if other.is_answer} - {slot.grade_id}
+    others = {other.grade_id: other.binds for other in slots if other.binds and other is not slot}
 
     def claim(index: int) -> tuple[bool, bool, bool, bool, int]:
         cell = own[index]
@@ -105,18 +104,13 @@ def _code_answer(
         binding = [s for s in statements(cell.text) if s.binds & slot.binds] if mentions else []
         if cell.kind != "code" and not marked:
             binding = [statement for statement in binding if statement.is_valid]
-        if cell.grade_id in answer_ids and not marked and _answers_its_own(cell, slots):
-            binding = []
+        if binding and others.get(cell.grade_id, frozenset()) & bound_names(cell.text):
+            binding = []  # It is another exercise's answer cell, and stays that.
         defines = any(statement.is_definition for statement in binding)
         return bool(binding), marked, cell.kind == "code" and bool(binding), defines, index
 
     best = max(own, key=claim, default=None)
     return [best] if best is not None and any(claim(best)[:2]) else []
-
-
-def _answers_its_own(cell: Cell, slots: list[Slot]) -> bool:
-    names = bound_names(cell.text)
-    return any(slot.grade_id == cell.grade_id and slot.binds & names for slot in slots)
 
 
 def _written_answer(
@@ -128,10 +122,11 @@ def _written_answer(
     graded = [other for other, slot in enumerate(slots[:place]) if slot.points is not None]
     question_is_there = place - 1 in found.values()
     earliest = place - 1 if question_is_there else max(graded, default=-1)
+    of_code = {slot.grade_id for slot in slots if slot.kind == "code"} - {""}
     near, last = [], -1
     for index in sorted([*own, *found]):
         last = found.get(index, last)
-        if index in own and earliest <= last <= place and not own[index].grade_id:
+        if index in own and earliest <= last <= place and own[index].grade_id not in of_code:
             near.append(index)
     text = [index for index in near if own[index].kind != "code"]
     # Prose typed into a code cell is not valid Python, or is all comments.

@@ -32,19 +32,19 @@ class Slot:
     binds: frozenset[str] = frozenset()
     """For an answer cell, the names by which to recognise it."""
 
-    @property
+    @cached_property
     def grade_id(self) -> str:
         return str(self.nbgrader.get("grade_id", ""))
 
-    @property
+    @cached_property
     def is_answer(self) -> bool:
         return bool(self.nbgrader.get("solution"))
 
-    @property
+    @cached_property
     def is_test(self) -> bool:
         return bool(self.nbgrader.get("grade")) and not self.is_answer and self.kind == "code"
 
-    @property
+    @cached_property
     def points(self) -> float | None:
         graded = self.nbgrader.get("grade") or self.nbgrader.get("task")
         return float(self.nbgrader["points"]) if graded else None

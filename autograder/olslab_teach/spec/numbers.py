@@ -82,4 +82,8 @@ class Numbers(Exercise):
 
 
 def _precision(decimals: int | None) -> str:
-    return f"to {decimals} decimal place{'s' * (decimals != 1)}" if decimals else "as whole numbers"
+    return (
+        f"to {decimals} decimal place{'s' * (decimals != 1)}"
+        if decimals
+        else "to the nearest whole number"
+    )

@@ -135,6 +135,9 @@ def _known_mistake(
 def _symptom(question: FunctionQuestion, case: Case, reply: Reply) -> tuple[str, str]:
     """A mistake that any exercise can have, and a sentence about this instance of it."""
     got, expected = reply.value, case["expected"]
+    if reply.detail.startswith("NameError"):
+        more = "Check its spelling. If the kernel was restarted, run the cells above again."
+        return "Your function uses a name that does not exist.", more
     if reply.trouble == "error" and not reply.outside:
         return "", "Your function raised an error."
     if got is None and not reply.trouble:
