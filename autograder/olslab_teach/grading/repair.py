@@ -77,7 +77,8 @@ def _untouched(slots: list[Slot], cells: list[Cell]) -> tuple[dict[int, int], di
     """The slot of each cell that is as it was released, and the other cells, by position."""
     places = defaultdict(list)
     for place, slot in enumerate(slots):
-        places[slot.released].append(place)
+        for text in {slot.released, slot.text.strip("\n")}:
+            places[text].append(place)
     found, own, last = {}, {}, -1
     for index, cell in enumerate(cells):
         if twins := places.get(cell.text):

@@ -1,0 +1,30 @@
+# conda env create -f environment.yml && conda activate olslab && olslab start
+name: olslab
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11
+  - anywidget>=0.9.18
+  - beautifulsoup4>=4.13
+  - click>=8.2
+  - filelock>=3.18
+  - jinja2>=3.1.6
+  - jupyterlab>=4.4
+  - jupytext>=1.17
+  - markdown-it-py>=3.0
+  - matplotlib>=3.10
+  - nbgrader>=0.9.6,<0.10
+  - numpy>=2.2
+  - openpyxl>=3.1.5
+  - pandas>=2.3
+  - psutil>=7.0
+  - pyarrow>=20
+  - scikit-learn>=1.7
+  - scipy>=1.15
+  - sqlalchemy>=2.0.40
+  - threadpoolctl>=3.6
+  - tqdm>=4.67
+  - pip
+  - pip:
+      - -e .
