@@ -40,7 +40,9 @@ class Case:
         def table(X):
             return pd.DataFrame((X + offsets) * units, columns=[f"x{j}" for j in range(width)])
 
-        frame = table(self.X).assign(**self.extra, y=self.y * 10.0 ** random.integers(-3, 6))
+        frame = table(self.X).assign(
+            **self.extra, y=self.y.round(12) * 10.0 ** random.integers(-3, 6)
+        )
         arguments = {"target": "y", "intercept": self.intercept}
         if self.time is not None:
             frame["when"], arguments["time"] = self.time, "when"
@@ -77,18 +79,24 @@ def plain(random, rows, width, kind, r_squared):
 
 
 def sound(random, rows):
-    """Any features, any strength of signal that the rows can show, and perhaps time and new rows."""
+    """Any features, any signal that the rows can show, and perhaps time and new rows."""
     width = random.choice([w for w in (1, 2, 3, 5, 10, 20) if w <= rows / 2.5])
     strengths = [
         r for r in (0.1, 0.3, 0.6, 0.9, 0.99, 0.9999) if r / (1 - r) >= (25 + 6 * width) / rows
     ]
     case = plain(random, rows, width, random.choice(KINDS), random.choice(strengths))
     if random.uniform() < 0.3:
-        levels = random.choice(4, rows, p=[0.4, 0.3, 0.2, 0.1])
-        case.extra["site"] = np.array(["north", "east", "south", "west"])[levels]
-        case.noise += random.normal(size=4)[levels]
+        count = random.choice([2, 4, 12] if rows >= 200 else [2, 4])
+        levels = random.choice(count, rows, p=random.dirichlet(np.full(count, 3)))
+        case.extra["site"] = np.array(list("ABCDEFGHIJKL"))[levels]
+        case.noise += random.normal(size=count)[levels]
     if random.uniform() < 0.6:
-        case.time = np.arange(rows) // random.choice([1, 1, 5])
+        clock = random.permutation(rows)
+        if random.uniform() < 0.3:
+            clock = case.X[:, 0].argsort().argsort()
+        case.time = clock // random.choice([1, 1, 5])
+    if random.uniform() < 0.2:
+        case.noise += case.y.round() - case.y
     if random.uniform() < 0.6:
         case.new = case.draw(random.choice([1, 20, 200, 1000]))
     return case

@@ -6,9 +6,11 @@ from importlib import import_module
 from os import PathLike
 from pathlib import Path
 from types import ModuleType
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
+from threadpoolctl import ThreadpoolController
 
 from olslab.errors import InputError
 from olslab.reviewing.checks import CHECKS
@@ -18,8 +20,9 @@ from olslab.reviewing.result import Check, Review
 from olslab.reviewing.study import Study
 from olslab.tables import read_table
 
-Data = pd.DataFrame | str | PathLike[str]
+Data: TypeAlias = pd.DataFrame | str | PathLike[str]
 _MODULES = {name: import_module(f"olslab.reviewing.checks.{name}") for name in CHECKS}
+_THREADS = ThreadpoolController()
 _AIMS = {"predict": "prediction", "explain": "explanation"}
 
 
@@ -49,7 +52,10 @@ def review(
     study = Study(
         design, None if new_data is None else encode_new_rows(_as_frame(new_data), design)
     )
-    findings = {name: _run(module, study, purpose) for name, module in _MODULES.items()}
+    # The products here are many and thin: more threads gain little, and on a busy machine stall.
+    with _THREADS.limit(limits=1, user_api="blas"):
+        findings = {name: _run(module, study, purpose) for name, module in _MODULES.items()}
+        coefficients = study.proposed.table(design.names)
     causes = _causes(findings)
     checks = {
         name: _check(name, finding, causes.get(name, [])) for name, finding in findings.items()
@@ -68,7 +74,7 @@ def review(
         purpose=purpose,
         r_squared=model.fit.r_squared,
         residual_std_error=model.fit.rse,
-        coefficients=model.table(design.names),
+        coefficients=coefficients,
         checks=checks,
         findings=[checks[name] for name in _ranked(findings, causes)],
         left_out_rows=design.incomplete,
@@ -107,7 +113,8 @@ def _causes(findings: dict[str, Finding]) -> dict[str, list[str]]:
         # Of two findings that blame each other, the earlier in `CHECKS` is the cause.
         blamed = (other for other in flagged if other in findings[name].causes)
         causes[name] = [other for other in blamed if name not in causes.get(other, [])]
-    return {name: causes[name] for name in flagged}
+    # Name the causes at the bottom, and not every symptom on the way.
+    return {n: [other for other in causes[n] if not causes[other]] or causes[n] for n in flagged}
 
 
 def _ranked(findings: dict[str, Finding], causes: dict[str, list[str]]) -> list[str]:

@@ -58,6 +58,9 @@ def build_design(
     time: Hashable | None,
     intercept: bool,
 ) -> Design:
+    if time is not None and time in frame.index.names and time not in frame.columns:
+        frame = frame.copy(deep=False)
+        frame[time] = frame.index.get_level_values(time)
     target = find_column(frame, target)
     time = None if time is None else find_column(frame, time)
     if time == target:
@@ -214,7 +217,8 @@ def _encoding_notes(terms: list[Term]) -> list[str]:
 def _refuse_if_large(rows: int, width: int) -> None:
     if rows > MOST_ROWS or width > MOST_COLUMNS or rows * width > MOST_CELLS:
         raise InputError(
-            f"The table is too large: {counted(rows, 'row')} by {counted(width, 'feature column')}. "
+            f"The table is too large: {counted(rows, 'row')} by "
+            f"{counted(width, 'feature column')}. "
             f"The limits are {MOST_ROWS:,} rows, {MOST_COLUMNS} columns once categories are "
             f"encoded, and {MOST_CELLS:,} cells. Name fewer features, or review a sample."
         )

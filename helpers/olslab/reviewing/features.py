@@ -9,6 +9,7 @@ import pandas as pd
 
 from olslab.arrays import Array
 from olslab.errors import InputError
+from olslab.reviewing.wording import moment
 from olslab.tables import as_numbers, as_times
 
 MOST_LEVELS = 200
@@ -19,7 +20,8 @@ _IDENTIFIER = re.compile(r"(.* )?(id|uuid|guid)|id .*")
 _SERIAL = re.compile(r"(.* )?(no|nr|number|key|serial|code|#)")
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 _DATE = re.compile(
-    rf"\d{{4}}([-/.])\d\d?\1\d|\d\d?([-/.])\d\d?\2\d\d|(\w+,? )?(\d+\w*[- ])?{_MONTH}\w*\W+\d+\W*\d",
+    r"\d{4}([-/.])\d\d?\1\d|\d\d?([-/.])\d\d?\2\d\d"
+    rf"|(\w+,? )?(\d+\w*[- ])?{_MONTH}\w*\W+\d+\W*\d",
     re.IGNORECASE,
 )
 
@@ -39,10 +41,14 @@ class Column:
     def name(self) -> str:
         return str(self.label)
 
+    def at(self, value: float) -> str:
+        """A moment in words: a date speaks for itself, and a number needs the column's name."""
+        return moment(value, True) if self.is_date else f"{self.name} {moment(value, False)}"
+
 
 @dataclass(frozen=True)
 class Term:
-    """A feature: one column of the design, or for a category one for each level that has its own."""
+    """A feature: one column of the design, or one for each of a category's own levels."""
 
     source: Column
     codes: list[int] | None = None
@@ -125,7 +131,9 @@ def why_not_a_feature(column: Column, alone: bool) -> str | None:
         return None
     words, distinct = _words(column.name), len(pd.unique(values))
     unique = distinct > 0.75 * len(values)
-    if _IDENTIFIER.fullmatch(words) or (unique and _SERIAL.fullmatch(words)):
+    # An order number is one of a dense run. A Reynolds number is not.
+    serial = unique and _SERIAL.fullmatch(words) and np.ptp(values) < 3 * len(values)
+    if _IDENTIFIER.fullmatch(words) or serial:
         return "it looks like an identifier"
     if words.startswith("unnamed") and unique:
         return "it looks like a row index"

@@ -47,17 +47,12 @@ def rows_named(labels: list[object]) -> str:
 def moment(value: float, is_date: bool) -> str:
     """A value of a column, which for dates is in days since 1970."""
     if not is_date:
-        return (
-            number(value, 4)
-            if abs(value) < 1000
-            else f"{value:.10g}"
-            if abs(value) >= 1e5
-            else f"{value:.5g}"
-        )
+        return f"{value:.{10 if abs(value) >= 1e5 else 5}g}"
     stamp = np.datetime64(round(value * 1440), "m")
     return str(stamp).replace("T", " ").removesuffix(" 00:00")
 
 
 def r_squared(value: float) -> str:
     """Enough digits to show how far it is from 1."""
-    return f"{value:.{2 if value < 0.99 or value > 1 - 5e-7 else 1 - math.floor(math.log10(1 - value))}f}"
+    decimals = 1 - math.floor(math.log10(1 - value)) if 0.99 <= value < 1 - 5e-7 else 2
+    return f"{value:.{decimals}f}"

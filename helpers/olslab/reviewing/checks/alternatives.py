@@ -56,13 +56,15 @@ def run(study: Study) -> Finding:
     if status == "pass":
         summary = f"No other model does clearly better. The best, {best}, misses by {both}."
     else:
-        summary = f"The model with {best} does {percent(gain)} better on held-out rows: it misses by {both}."
+        summary = (
+            f"The model with {best} does {percent(gain)} better on "
+            f"held-out rows: it misses by {both}."
+        )
     figure = figures.bars(
         "The held-out error of least squares and of five other models.",
         f"mean absolute error in {study.design.target}, on the same {FOLDS} folds",
         errors,
         marked=[] if status == "pass" else [best],
-        limit=errors[_OURS],
     )
     return Finding(
         status,

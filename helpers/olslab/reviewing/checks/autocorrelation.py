@@ -36,7 +36,7 @@ def run(study: Study) -> Finding:
     if status != "pass":
         # A curve or a change of level is the cause if the runs mostly go with it.
         straightened = line.runs(study.anatomy.residuals[line.rows]).correlation
-        causes += ["nonlinearity"] * (study.bend >= 1 or straightened <= 0.4)
+        causes += ["nonlinearity"] * (abs(straightened) <= 0.6 * abs(r))
         causes += ["drift"] * (line.change is not None and line.change_explains_runs)
     return Finding(
         status,

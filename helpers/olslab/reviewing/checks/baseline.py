@@ -36,7 +36,10 @@ def run(study: Study) -> Finding:
             f"{counted(len(model.fit.coefficients), 'coefficient')} most faults cannot show."
         )
     elif status == "pass":
-        summary = f"On held-out rows the error is {percent(1 - ours / mean)} below the mean's: the model {errors}."
+        summary = (
+            f"On held-out rows the error is {percent(1 - ours / mean)} "
+            f"below the mean's: the model {errors}."
+        )
     elif real and score <= 0:
         summary = f"The model fits its own rows, but on held-out rows it {errors}."
         fix = "Fit fewer features, collect more rows, or shrink the coefficients with ridge."

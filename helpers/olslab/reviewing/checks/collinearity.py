@@ -44,7 +44,8 @@ def run(study: Study) -> Finding:
     if dependent := study.proposed.dependent:
         names = study.design.names
         relations = [
-            f"'{names[j]}' follows exactly from {named(names[k] for k in sources) or 'the intercept'}"
+            f"'{names[j]}' follows exactly from "
+            + (named(names[k] for k in sources) or "the intercept")
             for j, sources in dependent.items()
         ]
         summary = (
@@ -58,7 +59,8 @@ def run(study: Study) -> Finding:
     if matters:
         summary = (
             f"{named(together)} move together. '{worst}' has {size}, so its standard error is "
-            f"{times(np.sqrt(largest))} what it would be alone, and their effects are hard to tell apart."
+            f"{times(np.sqrt(largest))} what it would be alone, and "
+            "their effects are hard to tell apart."
         )
     elif len(inflation) == 1:
         summary = "There is only one feature."

@@ -3,7 +3,7 @@
 from olslab.reviewing import figures
 from olslab.reviewing.finding import Finding, Skip, grade
 from olslab.reviewing.study import Study
-from olslab.reviewing.wording import moment, number, times
+from olslab.reviewing.wording import number, times
 
 TITLE = "Drift"
 QUESTION = "Does the level or a slope change over time?"
@@ -18,11 +18,11 @@ def run(study: Study) -> Finding:
     status = grade(change.certain and change.size >= _MATTERS, change.size >= _SEVERE)
     column, name = change.column, study.names[change.column]
     amount = change.amount / study.units[column - 1] if column else change.amount
-    when = None if change.when is None else moment(change.when, clock.is_date)
+    when = None if change.when is None else clock.at(change.when)
     what = (
         f"the {f'slope of {name!r}' if column else 'level'} {'rises' if amount > 0 else 'falls'} "
         f"by {number(abs(amount))} "
-        + (f"at about {clock.name} {when}" if when else "from the first row to the last")
+        + (f"around {when}" if when else "from the first row to the last")
     )
     figure = figures.over_time("Residuals over time, with their local mean.", clock, line)
     if status == "pass":
@@ -43,7 +43,12 @@ def run(study: Study) -> Finding:
                     line.times >= (change.when or line.times[len(line.rows) // 2]),
                 ),
             )
-    causes = ["leakage", *["nonlinearity"] * (study.bend >= change.size)]
+    shape = line.residuals - change.left
+    without_curves = shape @ study.anatomy.residuals[line.rows] / (shape @ shape)
+    causes = [
+        "leakage",
+        *["nonlinearity"] * bool(without_curves < 0.5 and study.bend >= change.size),
+    ]
     causes += ["autocorrelation"] * (not line.change_explains_runs)
     return Finding(
         status,

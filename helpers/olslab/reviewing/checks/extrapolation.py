@@ -6,6 +6,7 @@ from olslab.arrays import Array
 from olslab.reviewing import figures
 from olslab.reviewing.finding import Finding, Skip, Table, grade
 from olslab.reviewing.model import OWN_FIT
+from olslab.reviewing.stats.edges import MARGIN, beyond_edge
 from olslab.reviewing.study import Study
 from olslab.reviewing.wording import counted, listed, moment, number, percent, rows_named
 
@@ -13,7 +14,6 @@ TITLE = "Extrapolation"
 QUESTION = "Which new rows lie outside what was fitted, jointly as well as by column?"
 LESSON = "07_leakage_and_drift"
 _FALSE_ALARMS = 0.003
-_MARGIN = 0.05
 _SEVERE_SHARE = 0.25
 _MOST_LISTED = 1000
 
@@ -29,7 +29,9 @@ def run(study: Study) -> Finding:
     for j in numeric:
         old, values = design.X[:, j], new.X[:, j]
         for side, sign in (("above", 1), ("below", -1)):
-            beyond, certain = _beyond(sign * old, sign * values, _FALSE_ALARMS / (2 * len(numeric)))
+            beyond, certain = beyond_edge(
+                sign * old, sign * values, _FALSE_ALARMS / (2 * len(numeric))
+            )
             chance |= beyond
             if certain:
                 edge = moment(sign * np.max(sign * old), dates[design.owners[j]])
@@ -44,7 +46,7 @@ def run(study: Study) -> Finding:
     old = np.sqrt(fitted / (1 - fitted))
     distances = np.sqrt(model.fit.leverage(new.X[:, model.columns]))
     by_column = np.logical_or.reduce([np.zeros(total, bool), *reasons.values()])
-    beyond, certain = _beyond(old, np.where(by_column, 0, distances), _FALSE_ALARMS / 2)
+    beyond, certain = beyond_edge(old, np.where(by_column, 0, distances), _FALSE_ALARMS / 2)
     broken = _breaks_a_dependence(study, new.X) & ~by_column
     if (certain and len(model.columns) > 1) or broken.any():
         reasons["the combination of values is new"] = (beyond & certain) | broken
@@ -54,10 +56,13 @@ def run(study: Study) -> Finding:
     rows = rows[np.argsort(-distances[rows])]
     labels = new.labels[rows].tolist()
     if len(rows):
-        why = listed([f"{reason} in {mask.sum():,}" for reason, mask in reasons.items()], 4)
+        why = listed(
+            [f"{reason} ({counted(mask.sum(), 'row')})" for reason, mask in reasons.items()], 4
+        )
         summary = (
             f"{len(rows):,} of {counted(total, 'new row')} ({percent(len(rows) / total)}) "
-            f"{'lies' if len(rows) == 1 else 'lie'} outside the fitted data: {why}. See {rows_named(labels)}."
+            f"{'lies' if len(rows) == 1 else 'lie'} outside the fitted "
+            f"data: {why}. See {rows_named(labels)}."
         )
     else:
         summary = f"The new data ({counted(total, 'row')}) lies where the fitted rows do."
@@ -68,11 +73,16 @@ def run(study: Study) -> Finding:
             )
     if new.incomplete:
         summary += f" Left out {counted(new.incomplete, 'new row')} with a missing value."
+    predicted = model.fit.predict(new.X[:, model.columns])
     figure = figures.scatter(
         "Each new row's distance from the centre of the fitted data, against its prediction.",
-        (f"predicted {design.target}", model.fit.predict(new.X[:, model.columns])),
+        (f"predicted {design.target}", predicted),
         ("distance (furthest fitted row = 1)", distances / old.max()),
         marked=("outside", outside),
+        lines=[
+            ("edge of the fitted data", np.array([predicted.min(), predicted.max()]), np.ones(2))
+        ],
+        zero=False,
     )
     furthest = [
         [
@@ -86,38 +96,11 @@ def run(study: Study) -> Finding:
         grade(len(rows) > 0, len(rows) >= _SEVERE_SHARE * total),
         summary,
         figure,
-        "Do not trust the predictions for these rows. Collect data there, or make the model refuse them.",
+        "Do not trust the predictions for these rows. Collect data "
+        "there, or make the model refuse them.",
         {"count": len(rows), "new_rows": total, "rows": labels[:_MOST_LISTED]},
         [Table("Furthest out", ["row", "why", "distance"], furthest)] if furthest else [],
     )
-
-
-def _beyond(old: Array, new: Array, allowed: float) -> tuple[Array, bool]:
-    """The new values clearly above every old one, and whether a like sample would rarely do that."""
-    top = old.max()
-    beyond = new > top + _MARGIN * (top - old.min())
-    if not beyond.any():
-        return beyond, False
-    # Too many: in a like sample, every order of the old and new values is as likely.
-    places = np.arange(beyond.sum())
-    too_many = np.log((len(new) - places) / (len(old) + len(new) - places)).sum()
-    too_far = np.log(len(new) / (len(old) + 1)) + _log_tail(np.sort(old), float(new.max()))
-    return beyond, bool(min(too_many, too_far) < np.log(allowed))
-
-
-def _log_tail(ordered: Array, value: float) -> float:
-    """The log chance that a value past the maximum gets as far as this, going by the top values."""
-    count = max(len(ordered) // 8, min(len(ordered) // 2, 12))
-    count = min(count, 100)
-    tail, middle = np.r_[ordered[-count - 1 :], value], np.median(ordered)
-    gaps = np.diff(np.unique(ordered))
-    least = gaps.min() / 2 if len(gaps) > 1 else 1e-300
-    centred = (ordered - ordered.mean()) / max(ordered.std(), 1e-300)
-    if np.mean(centred**3) > 0.6 and tail[0] > middle:
-        # A long tail is taken to fall off as a power, and any other exponentially.
-        tail, least = np.log(tail - ordered[0]), least / (tail[-2] - ordered[0])
-    scale = max(float(np.mean(tail[1:-1] - tail[0])), least, 1e-100)
-    return float(-count * np.log1p((tail[-1] - tail[-2]) / (count * scale)))
 
 
 def _breaks_a_dependence(study: Study, X: Array) -> Array:
@@ -126,5 +109,5 @@ def _breaks_a_dependence(study: Study, X: Array) -> Array:
     for j in model.dependent:
         old = study.design.X[:, j]
         expected = model.fit.whiten(X[:, model.columns]) @ (old @ model.basis)
-        broken |= np.abs(X[:, j] - expected) > _MARGIN * np.ptp(old) + 1e-6 * abs(old[0])
+        broken |= np.abs(X[:, j] - expected) > MARGIN * np.ptp(old) + 1e-6 * abs(old[0])
     return broken

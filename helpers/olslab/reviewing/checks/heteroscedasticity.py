@@ -26,7 +26,7 @@ def run(study: Study) -> Finding:
     ]
     label, values = drivers[spread.driver]
     name = "the prediction" if spread.driver == len(drivers) - 1 else f"'{label}'"
-    ratio = max(spread.ratio, 1 / spread.ratio)
+    ratio = spread.size
     ends = ("the top", "the bottom") if spread.shape == "funnel" else ("the ends", "the middle")
     wide, narrow = ends if spread.ratio > 1 else ends[::-1]
     change = f"{times(ratio)} as wide at {wide} of the range of {name} as at {narrow}"
@@ -54,5 +54,10 @@ def run(study: Study) -> Finding:
         "Quote the robust (HC3) standard errors; the coefficients are not biased. For prediction "
         "intervals, use weighted least squares or model the logarithm of the target.",
         {"ratio": ratio, "along": label, "p_value": spread.p_value, "robust_ratio": understated},
-        causes=("leakage", "drift", *["nonlinearity"] * (ratio < 3 or study.bend >= 1)),
+        causes=(
+            "leakage",
+            "drift",
+            *["nonlinearity"] * (study.bend >= 1),
+            *["tails"] * (ratio < 2.5),
+        ),
     )

@@ -14,11 +14,16 @@ TITLE = "Leakage"
 QUESTION = "Does a column, or a few together, give the target away? Are rows duplicated?"
 LESSON = "07_leakage_and_drift"
 _COPIES_MATTER, _COPIES_SEVERE = 0.02, 0.2
-_WHEN = "Ask when each of these values becomes known. Drop any that is recorded with or after the target, or computed from it."
+_WHEN = (
+    "Ask when each of these values becomes known. Drop any that is recorded "
+    "with or after the target, or computed from it."
+)
 
 
 def run(study: Study) -> Finding:
-    rows = study.clean_sample
+    # A few extreme rows can make every column look like the target, so judge by the others.
+    sizes = np.abs(study.y[study.clean_sample])
+    rows = study.clean_sample[sizes <= (5 * np.quantile(sizes, 0.7) or np.inf)]
     groups = {name: [j - 1 for j in group] for name, group in study.groups.items()}
     fits = Fits(study.A[rows, 1:], study.y[rows], groups)
     leak = find_leak(fits) or _disguised_leak(study, groups)
@@ -37,7 +42,8 @@ def run(study: Study) -> Finding:
         sentences.append(
             f"{named(leak.suspects)} {'gives' if one else 'give'} the target away, explaining "
             f"{percent(leak.alone)} of its variance. The other features explain "
-            f"{percent(leak.without)} on their own, yet add next to nothing beside {'it' if one else 'them'}."
+            f"{percent(leak.without)} on their own, yet add next to "
+            f"nothing beside {'it' if one else 'them'}."
         )
     elif exact:
         sentences.append(
@@ -47,7 +53,8 @@ def run(study: Study) -> Finding:
         fixes.append(_WHEN)
     if copied:
         sentences.append(
-            f"Duplicated rows: {counted(len(copies), 'row')} ({percent(len(copies) / len(y))}) repeat "
+            f"Duplicated rows: {counted(len(copies), 'row')} "
+            f"({percent(len(copies) / len(y))}) repeat "
             f"an earlier one in every feature and the target ({rows_named(study.labels(copies))}). "
             "Copies flatter held-out scores and shrink standard errors."
         )

@@ -1,10 +1,9 @@
 """A curve or an interaction that the straight fit misses."""
 
-import numpy as np
-
 from olslab.reviewing import figures
-from olslab.reviewing.finding import Finding, grade
-from olslab.reviewing.stats.curves import Curve
+from olslab.reviewing.finding import Finding, Skip, grade
+from olslab.reviewing.stats.curves import Curve, extend
+from olslab.reviewing.stats.linear import refit
 from olslab.reviewing.study import Study
 from olslab.reviewing.wording import listed, number, percent, times
 
@@ -62,9 +61,17 @@ def _describe(study: Study, curve: Curve) -> str:
 
 def _causes(study: Study, size: float) -> tuple[str, ...]:
     """Where a feature moves with time, a change over time looks like a curve in that feature."""
-    if study.design.time is None or study.anatomy.exact or not np.ptp(study.design.time.values):
+    try:
+        line = study.timeline
+    except Skip:
         return ("leakage",)
-    line = study.timeline
-    drifts = line.change is not None and line.change.size > size
-    runs = size < 1 and line.runs(study.anatomy.residuals[line.rows]).correlation > 0.4
-    return ("leakage", *["drift"] * drifts, *["autocorrelation"] * runs)
+    causes = ["leakage"]
+    if line.change is not None:
+        bent = refit(extend(line.A, study.anatomy.curves), line.change.left)
+        if line.change.left @ line.change.left - bent.sse < (size / 2) ** 2 * bent.sse:
+            causes.append("drift")
+    # Rows that come in runs count for fewer, and fewer rows may show no curve.
+    lag = max(line.runs(study.anatomy.residuals[line.rows]).correlation, 0.0)
+    if size**2 * len(line.rows) * (1 - lag) / (1 + lag) < 15:
+        causes.append("autocorrelation")
+    return tuple(causes)

@@ -33,7 +33,8 @@ def run(study: Study) -> Finding:
             return pivot
         summary = (
             f"No row steers the fit or lies further off than chance allows in "
-            f"{counted(len(study.y), 'row')}. The largest miss is {number(worst, 2)} standard deviations."
+            f"{counted(len(study.y), 'row')}. The largest miss is "
+            f"{number(worst, 2)} standard deviations."
         )
         return Finding("pass", summary, _figure(study, rows), details={"count": 0, "rows": []})
 
@@ -65,8 +66,10 @@ def run(study: Study) -> Finding:
     )
     summary = (
         f"{counted(len(rows), 'row')} {'does' if one else 'do'} not fit with the rest{distance}: "
-        f"{rows_named(study.labels(rows))}. Without {'it' if one else 'them'}, the slope of "
-        f"'{name}' goes from {number(whole.coefficients[moved])} to {number(_tidy(without[name], study))} and the "
+        f"{rows_named(study.labels(rows if len(rows) > 10 else np.sort(rows)))}. "
+        f"Without {'it' if one else 'them'}, the slope of "
+        f"'{name}' goes from {number(whole.coefficients[moved])} to "
+        f"{number(_tidy(without[name], study))} and the "
         f"typical miss from {number(whole.rse)} to {number(_tidy(clean.sigma, study))}."
     )
     details = {
@@ -106,7 +109,8 @@ def _pivot(study: Study) -> Finding | None:
     rows = np.array([row])
     summary = (
         f"The fit rests on {rows_named(study.labels(rows))} alone. It lies far from the rest, and "
-        f"its value is {times(reach / max(line.rse, study.floor))} the typical miss away from the mean, "
+        f"its value is {times(reach / max(line.rse, study.floor))} "
+        "the typical miss away from the mean, "
         "which no other row can confirm or contradict."
     )
     fix = "Check this row, and collect more rows between it and the rest."

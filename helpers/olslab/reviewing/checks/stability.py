@@ -24,7 +24,7 @@ def run(study: Study) -> Finding:
     # In standard deviations of the target for one of the feature, so that units do not count.
     effects = refits * study.units / study.y.std()
     swing = np.ptp(effects, axis=0)
-    # What the noise alone would cause, with independent columns and no row more telling than another.
+    # What noise alone would cause, with independent columns and no row that stands out.
     ordinary = max(line.rse, study.floor) / study.y.std() / np.sqrt(line.df * (FOLDS - 1))
     excess = effects.std(axis=0) / ordinary
     # A category's levels overlap with one another whatever the data, which is no fault.
@@ -37,7 +37,10 @@ def run(study: Study) -> Finding:
     order = np.lexsort([-swing, ~unstable])
     worst, swinging = order[0], [names[j] for j in order if unstable[j]]
     low, high = refits.min(axis=0), refits.max(axis=0)
-    span = f"the coefficient of '{names[worst]}' runs from {number(low[worst])} to {number(high[worst])}"
+    span = (
+        f"the coefficient of '{names[worst]}' runs from "
+        f"{number(low[worst])} to {number(high[worst])}"
+    )
     if swinging:
         summary = (
             f"When a fifth of the rows is left out, {span}, {times(excess[worst])} the swing that "

@@ -24,12 +24,14 @@ def run(study: Study) -> Finding:
     misses /= rms(misses)
     outside = float(np.mean(np.abs(misses) > special.ndtri(0.995)))
     heavy = shape.p_value < _FALSE_ALARMS and shape.df <= _HEAVY_DF
-    status = grade(heavy and shape.advantage > _OUTLIERS_EXPLAIN_IT)
+    many = study.anatomy.stray[study.tail_rows].sum() > 2
+    status = grade(heavy and shape.advantage > _OUTLIERS_EXPLAIN_IT * (1 if many else 0.25))
     coverage = f"{percent(outside)} of the rows fall outside a 99% prediction interval"
     if status == "warn":
         summary = (
             f"The tails are heavy, like a t distribution's with {shape.df:g} degrees of freedom: "
-            f"{coverage}, and the largest miss is {number(np.abs(misses).max(), 2)} standard deviations."
+            f"{coverage}, and the largest miss is {number(np.abs(misses).max(), 2)} "
+            "standard deviations."
         )
     elif heavy:
         summary = "Apart from the outliers, the residuals have ordinary tails."
@@ -44,7 +46,14 @@ def run(study: Study) -> Finding:
         lines=[("normal", normal[[0, -1]], normal[[0, -1]])],
         zero=False,
     )
-    causes = ("leakage", "nonlinearity", "drift", "heteroscedasticity")
+    spread = study.anatomy.spread
+    funnel = spread is not None and spread.size >= 2.5
+    causes = (
+        "leakage",
+        "drift",
+        *["nonlinearity"] * (study.bend >= 1),
+        *["heteroscedasticity"] * funnel,
+    )
     return Finding(
         status,
         summary + study.sampling(),

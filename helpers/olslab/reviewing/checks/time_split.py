@@ -7,7 +7,7 @@ from olslab.reviewing.finding import Finding, Skip, grade
 from olslab.reviewing.stats.linear import f_test, refit, rms, row_squares
 from olslab.reviewing.stats.timeline import Timeline
 from olslab.reviewing.study import Study
-from olslab.reviewing.wording import moment, number, percent, times
+from olslab.reviewing.wording import number, percent, times
 
 TITLE = "Time split"
 QUESTION = "Does a random split flatter the model?"
@@ -33,8 +33,9 @@ def run(study: Study) -> Finding:
     certain, ratio, forward, random, p_value, cut = max(splits)
     status = grade(certain and ratio >= _MATTERS, ratio >= _SEVERE)
     errors = (
-        f"Fitted before {clock.name} {moment(line.times[cut], clock.is_date)}, the model misses the "
-        f"last {percent(1 - cut / rows)} of the rows by {number(forward)}; held out at random, by {number(random)}."
+        f"Fitted before {clock.at(line.times[cut])}, the model misses the "
+        f"last {percent(1 - cut / rows)} of the rows by {number(forward)}; "
+        f"held out at random, by {number(random)}."
     )
     if status == "pass":
         summary = f"A random split gives a fair picture. {errors}"

@@ -52,10 +52,12 @@ def dissect(A: Array, y: Array, time: Array | None, sample: Array, floor: float)
     if clean.sigma > floor:
         spread = find_spread([driver[sample[usable]] for driver in drivers], misses[usable])
     if spread and spread.certain:
+        # A wide spread excuses a large miss, but not a row that steers the fit (Cook's D over 1).
+        steering = sampled_stray & (misses**2 * leverage > part.shape[1])
         for _ in range(2):
             width = widths(drivers[spread.driver], sample[usable], misses[usable])
             scaled = part / width[sample, None], target / width[sample]
-            sampled_stray = find_strays(*scaled, floor, guess=sampled_stray)
+            sampled_stray = find_strays(*scaled, floor, guess=sampled_stray) | steering
             usable = ~sampled_stray & (leverage < 0.99)
         clean = standardise(*scaled, sampled_stray, floor)[0]
         design, y = design / width[:, None], y / width
@@ -83,7 +85,7 @@ def _curves_or_strays(A: Array, y: Array, floor: float) -> tuple[list[Curve], Ar
     """The likeliest account: strays from a straight fit, or curves with whatever strays remain."""
     stray = find_strays(A, y, floor)
     overall = find_curves(A, y, floor)
-    accounts = [([], stray)] if stray.any() or not overall else []
+    accounts: list[tuple[list[Curve], Array]] = [([], stray)] if stray.any() or not overall else []
     options = [overall]
     if stray.any():
         rest = A[~stray], y[~stray]

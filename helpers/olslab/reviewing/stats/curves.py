@@ -9,7 +9,9 @@ from olslab.arrays import Array
 from olslab.reviewing.stats.linear import Refit, f_test, refit, row_squares
 
 _FALSE_ALARMS = {"square": 0.002, "spline": 0.0005, "product": 0.0015, "prediction": 0.0005}
+_ANY_SIGN = 0.003
 _MOST_CURVES = 6
+_MOST_BENDS = 25
 _MOST_PRODUCTS = 10
 _NEGLIGIBLE = 0.07
 
@@ -75,7 +77,7 @@ def find_curves(A: Array, y: Array, floor: float) -> list[Curve]:
 def supports(A: Array, y: Array, curve: Curve) -> bool:
     """Do these rows show any sign of a curve that was found elsewhere?"""
     straight = refit(A, y)
-    return _trial(curve.basis(A), straight.basis(A), straight, 0.01)[0] < 0.01
+    return _trial(curve.basis(A), straight.basis(A), straight, _ANY_SIGN)[0] < _ANY_SIGN
 
 
 def _bends(A: Array, y: Array) -> Iterator[tuple[Curve, float]]:
@@ -83,16 +85,28 @@ def _bends(A: Array, y: Array) -> Iterator[tuple[Curve, float]]:
     rows, columns = A.shape
     levels = {j: np.unique(A[:, j]) for j in range(1, columns)}
     bendable = [j for j in levels if len(levels[j]) > 2]
-    for j in bendable:
+    line = refit(A, y)
+    for j in _most_bent(A, line.residuals, bendable):
         yield Curve("square", (j,)), _FALSE_ALARMS["square"] / len(bendable)
         for count in (5, 12) if rows >= 100 else (5,):
             knots = levels[j] if len(levels[j]) <= count else _knots(A[:, j], count)
             if len(knots) > 3:
                 yield Curve("spline", (j,), knots), _FALSE_ALARMS["spline"] / len(bendable)
     if columns > 2:
-        direction = refit(A, y).coefficients
+        direction = line.coefficients
         if len(knots := _knots(A @ direction, 4)) > 2:
             yield Curve("prediction", (), knots, direction), _FALSE_ALARMS["prediction"]
+
+
+def _most_bent(A: Array, residuals: Array, columns: list[int]) -> list[int]:
+    """Of many columns, those along which the residuals' local mean varies most."""
+    if len(columns) <= _MOST_BENDS:
+        return columns
+    order = np.argsort(A[:, columns], axis=0)
+    edges = (np.array([0, 0.02, 0.1, 0.25, 0.4, 0.6, 0.75, 0.9, 0.98]) * len(A)).astype(int)
+    edges = np.unique(edges)
+    scores = 1 / np.diff(edges, append=len(A)) @ np.add.reduceat(residuals[order], edges) ** 2
+    return [columns[place] for place in np.argsort(-scores)[:_MOST_BENDS]]
 
 
 def _knots(x: Array, count: int) -> Array:

@@ -10,9 +10,11 @@ from olslab.reviewing.stats.linear import f_test, refit, row_squares
 
 _MOST_SUSPECTS = 4
 _GIVES_AWAY, _GIVE_AWAY_TOGETHER = 0.9, 0.97
-_CUTS_ERROR_BY = 4.0
+_CUTS_ERROR_BY = 3.0
 _PREDICTIVE = 0.1
 _BY_CHANCE = 0.001
+# By what the other features are like, and for one, two or more suspects.
+_ENOUGH = {"causes": (0.1, 0.25, 0.5), "one": (0.35, 0.55, 0.75), "echoes": (0.42, 0.7, 0.85)}
 
 
 @dataclass(frozen=True)
@@ -33,7 +35,7 @@ class Fits:
         table = np.column_stack([X, y])
         table -= table.mean(axis=0)
         self.rows, self.groups = len(y), groups
-        self.R = np.linalg.qr(table, mode="r")
+        self.R: Array = np.asarray(np.linalg.qr(table, mode="r"))
         self.R /= np.maximum(np.linalg.norm(self.R, axis=0), 1e-300)
         self.y = self.R[:, -1]
 
@@ -99,14 +101,14 @@ def _judge(fits: Fits, suspects: list[str], others: list[str]) -> Leak | None:
         and f_test(given_target - given_both, width, given_both, df) < _BY_CHANCE
     ):
         return None
-    if left > 1.3 * full and f_test(left - full, width, full, df) < 0.05:
+    if left > 1.5 * full and f_test(left - full, width, full, df) < 0.05:
         return None
     # A true cause also makes its neighbours redundant, but they say less than a leak's causes do.
     if without < _enough(fits, suspects, others):
         return None
     # Where the noise is not tiny, the direction shows: the others predict y better than its copy.
     direction = np.log(given_both / given_target * left / full) * fits.rows
-    if left > 0.01 and direction < (0 if without > 0.7 else 3):
+    if left > 0.01 and direction < (-4 if without > 0.7 or left < 0.04 else 1):
         return None
     return Leak(suspects, 1 - left, without, 1 - full / left)
 
@@ -115,12 +117,13 @@ def _enough(fits: Fits, suspects: list[str], others: list[str]) -> float:
     """The R² that the other features must reach without the suspects."""
     shares = np.array([max(fits.adjusted([name]), 0.0) for name in others])
     odds = np.sort(shares / np.maximum(1 - shares, 1e-12))
+    together = 1 / max(1 - fits.adjusted(others), 1e-12) - 1
     if odds[:-1].sum() < 0.1 * odds[-1]:
-        return 0.4
-    echoes = odds.sum() > 1.05 * (1 / (1 - fits.adjusted(others)) - 1)
-    if echoes:
-        return 0.6 if len(suspects) == 1 else 0.8
-    return _PREDICTIVE if len(suspects) == 1 else 0.4
+        kind = "one"
+    else:
+        # Separate causes say more together than apart; echoes of one cause say less.
+        kind = "causes" if odds.sum() < 0.93 * together else "echoes"
+    return _ENOUGH[kind][min(len(suspects), 3) - 1]
 
 
 def find_copies(X: Array, y: Array, fitted: Array) -> tuple[Array, float]:

@@ -17,7 +17,7 @@ class Refit:
 
     coefficients: Array
     whitener: Array
-    """Huge in the directions that the rows leave open, so that a row out there has huge leverage."""
+    """Huge in any direction that the rows leave open, so a row out there has huge leverage."""
     known: Array
     """Which of the whitener's columns the rows pin down."""
     residuals: Array

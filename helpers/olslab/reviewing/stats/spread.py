@@ -8,7 +8,7 @@ from scipy import special
 from olslab.arrays import Array
 from olslab.reviewing.stats.linear import percentiles, rough_coefficients
 
-_FALSE_ALARMS = {"funnel": 0.012, "bow tie": 0.002}
+_FALSE_ALARMS = {"funnel": 0.02, "bow tie": 0.002}
 _LEAST_ROWS = 5
 
 
@@ -23,6 +23,11 @@ class Spread:
     """The standard deviation at the high end (a bow tie's two ends) over that at the other."""
     p_value: float
     certain: bool
+
+    @property
+    def size(self) -> float:
+        """The wide end over the narrow one."""
+        return max(self.ratio, 1 / self.ratio)
 
 
 def find_spread(drivers: list[Array], misses: Array) -> Spread | None:
@@ -46,8 +51,11 @@ def find_spread(drivers: list[Array], misses: Array) -> Spread | None:
         relative = squares * np.exp(-logs)
         gain = len(x) - float(np.sum(logs + relative))
         # Heavy tails make squares noisier than normal ones, whose variance is 2.
-        p_value = float(special.chdtrc(1, max(gain, 0.0) / max(relative.var() / 2, 1.0)))
-        allowed = _FALSE_ALARMS[shape] / len(drivers)
+        noise = relative.var() / 2
+        noise = noise if noise > 1 + 5 / np.sqrt(len(x)) else 1.0
+        p_value = float(special.chdtrc(1, max(gain, 0.0) / noise))
+        # The chi-squared law is too hopeful for few rows.
+        allowed = _FALSE_ALARMS[shape] / len(drivers) / (1 + (70 / len(x)) ** 2)
         spread = Spread(
             driver, shape, float(np.exp(coefficients[1] / 2)), p_value, p_value < allowed
         )

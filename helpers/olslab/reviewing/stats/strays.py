@@ -46,7 +46,7 @@ def find_strays(A: Array, y: Array, floor: float, guess: Array | None = None) ->
         allowed = _FALSE_ALARMS_IF_GLARING if glaring else _FALSE_ALARMS
         sse = max(clean.sse, floor**2 * clean.df)
         surprise = np.log(allowed) - sets - log_f_test(whole.sse - sse, count, sse, clean.df)
-        if surprise > 0 and isolated and place == 0:
+        if surprise > 0 and isolated and place <= 1:
             # Two far clusters may contradict each other. Believe the one that the bulk agrees with.
             return stray
         if surprise > best_surprise:
@@ -84,7 +84,7 @@ def _settle(
         if stray.tobytes() in seen or stray.mean() > 0.45:
             break
         seen.add(stray.tobytes())
-        clean, misses, _ = standardise(A, y, stray, floor)
+        clean, misses, leverage = standardise(A, y, stray, floor)
         if clean.df < _LEAST_DF:
             break
         far = np.flatnonzero(np.abs(misses) > 1.7)
@@ -94,6 +94,10 @@ def _settle(
         cut = np.minimum(_WRONGLY_LISTED * max(stray.sum(), 1) * weights[far], 0.005)
         following = np.zeros(len(y), bool)
         following[far[chance < cut]] = True
+        # Remote rows are taken in best first, as each one decides what the others should be.
+        remote = stray & ~following & (leverage > 1)
+        if remote.any():
+            following |= remote & (np.abs(misses) > np.abs(misses[remote]).min() + 1)
         if (following == stray).all():
             return stray, clean if stray.any() else None
         stray = following
@@ -115,6 +119,7 @@ def _starts(A: Array, y: Array, whole: Refit, floor: float) -> Iterator[Array]:
         compact = nearest(refit(joint[compact], y[compact]).leverage(joint))
 
     trials = [rough_coefficients(A[kept], y[kept]) for kept in (central, compact)]
+    yield _across_the_widest_gap(A[:, 1:], rows - core)
     for coefficients in trials:
         yield _beyond(y - A @ coefficients, floor)
     trimmed = []
@@ -125,6 +130,24 @@ def _starts(A: Array, y: Array, whole: Refit, floor: float) -> Iterator[Array]:
         residuals = y - A @ coefficients
         trimmed.append((np.sum(residuals[kept] ** 2), residuals))
     yield _beyond(min(trimmed, key=lambda pair: pair[0])[1], floor)
+
+
+def _across_the_widest_gap(columns: Array, most: int) -> Array:
+    """The rows past the widest gap in any one column, if it is wide beside the other rows."""
+    ordered = np.sort(columns, axis=0)
+    far = np.zeros(len(columns), bool)
+    widest = 0.2
+    for sign in (1, -1) if most else ():
+        rising = sign * ordered[::sign]
+        below, above = rising[-most - 1 : -1], rising[-most:]
+        spans = below - rising[0]
+        # A lone far row is easily found, and must not hide a gap with many rows behind it.
+        gaps = (above - below) / np.where(spans > 0, spans, np.inf)
+        gaps[-1] = 0
+        place, column = np.unravel_index(gaps.argmax(), gaps.shape)
+        if gaps[place, column] > widest:
+            widest, far = gaps[place, column], sign * columns[:, column] >= above[place, column]
+    return far
 
 
 def _beyond(residuals: Array, floor: float) -> Array:

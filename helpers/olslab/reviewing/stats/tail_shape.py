@@ -19,7 +19,7 @@ class TailShape:
     p_value: float
     """Against the normal distribution."""
     advantage: float
-    """Its log likelihood less that of normal residuals plus gross errors."""
+    """Its log likelihood less that of normal residuals plus gross errors; infinite if skewed."""
 
     def reach(self, rows: int) -> float:
         """A miss that such tails would bring to only one in twenty tables of this size."""
@@ -40,11 +40,16 @@ def tail_shape(misses: Array, stray: Array) -> TailShape:
     )
     best = int(densities.sum(axis=1).argmax())
     likelihood = float(densities[best].sum())
+    # Among few rows, one gross error is easily mistaken for a tail.
+    advantage = likelihood - mixture_likelihood(misses, stray) - 50 / len(misses)
+    # Gross errors leave the other rows symmetric. A long tail on one side does not.
+    core = misses[~stray] - misses[~stray].mean()
+    lopsided = abs(np.mean(core**3)) > max(0.5, 3.5 * np.sqrt(6 / len(core))) * core.std() ** 3
     return TailShape(
         df=float(_DEGREES[best, 0]),
         scale=float(np.sqrt(variance[best, 0])),
         p_value=float(special.ndtr(-np.sqrt(max(2 * (likelihood - _normal(misses)), 0.0)))),
-        advantage=likelihood - mixture_likelihood(misses, stray),
+        advantage=np.inf if lopsided else advantage,
     )
 
 

@@ -56,7 +56,8 @@ class Timeline:
         rows = np.argsort(time)
         # Strays that come in a run may be the very change to find. The others only hide it.
         odd = stray[rows]
-        in_run = np.convolve(odd, np.ones(9))[4:-4] >= 5
+        window = np.ones(min(10, len(odd)))
+        in_run = np.convolve(np.convolve(odd, window, "valid") >= 9, window) > 0
         rows = rows[~odd | in_run]
         sorted_A, times = A[rows], time[rows]
         line = refit(sorted_A, y[rows])
@@ -86,7 +87,7 @@ class Timeline:
         options = [Runs(0.0, 1.0, False)]
         if times >= 8:
             products = scaled[1:] * scaled[:-1]
-            spread = np.sqrt(max(products @ products, (scaled @ scaled) ** 2 / times, 1e-300))
+            spread = np.sqrt(np.max([products @ products, (scaled @ scaled) ** 2 / times, 1e-300]))
             correlation = float(sums[1:] @ sums[:-1] / (counts[1:] @ counts[:-1]))
             # Residuals sum to zero, which makes neighbours look slightly opposed.
             z = (products.sum() + scaled @ scaled / times) / spread

@@ -1,0 +1,52 @@
+"""Tells new values that lie beyond the fitted ones from the few that any fresh sample has."""
+
+import numpy as np
+
+from olslab.arrays import Array
+
+MARGIN = 0.05
+"""The share of the fitted range by which a value must pass its edge to count."""
+_SMALL_TABLE = 30
+
+
+def beyond_edge(old: Array, new: Array, allowed: float) -> tuple[Array, bool]:
+    """The new values above every old one, and whether a like sample would rarely go so far."""
+    top, span = old.max(), np.ptp(old)
+    beyond = new > top + MARGIN * span
+    if not beyond.any():
+        return beyond, False
+    if len(old) < _SMALL_TABLE and new.max() > top + 4 * MARGIN * span:
+        # So few rows say little about chance, and as little about the line out there.
+        return beyond, True
+    # The log chance that the furthest one, two, three... new values all get as far as they do.
+    # In a like sample every order of old and new is as likely; past the edge, the tail decides.
+    furthest = np.sort(new[beyond])[::-1]
+    counts = np.arange(1, len(furthest) + 1)
+    past_edge = np.cumsum(np.log((len(new) + 1 - counts) / (len(old) + len(new) + 1 - counts)))
+    steps, evidence = _steps_out(np.sort(old), furthest)
+    chances = past_edge - evidence * np.log1p(counts * steps / evidence) + np.log(counts)
+    return beyond, bool(chances.min() < np.log(allowed))
+
+
+def _steps_out(ordered: Array, values: Array) -> tuple[Array, int]:
+    """How far past the top each value is, in steps that each thin the tail by a factor of e.
+
+    Also the number of top values from which the length of a step was learnt.
+    """
+    count = min(max(len(ordered) // 8, min(len(ordered) // 2, 12)), 100)
+    gaps = np.diff(np.unique(ordered))
+    # Whole numbers may tie at the top, and their tail still goes on.
+    half_step = gaps.min() / 2 if len(gaps) > 1 else 0.0
+    tail = np.r_[ordered[-count - 1 :], ordered[-1] + half_step, values]
+    middle, spread = np.median(ordered), ordered.std()
+    if spread and tail[0] > middle:
+        z = (ordered - ordered.mean()) / spread
+        skew, kurtosis = np.mean(z**3), np.mean(z**4)
+        # Put the tail on a scale where it falls off exponentially. Few rows can hide a long one.
+        if skew > (1.1 if len(ordered) >= 100 else 0.7):
+            tail = np.log(tail - ordered[0])
+        elif kurtosis < 3.9 and len(ordered) >= 80:
+            tail = np.minimum((tail - middle) / spread, 1e6) ** (4 if kurtosis < 2.2 else 2)
+    top = tail[count]
+    step = max(float(np.mean(tail[1 : count + 1] - tail[0])), tail[count + 1] - top, 1e-150)
+    return (tail[count + 2 :] - top) / step, count
