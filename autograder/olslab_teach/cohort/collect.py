@@ -108,13 +108,15 @@ class _Collector:
         lessons = [place.lesson for place in usual]
         sharing = Counter(name_key(sender.name) for sender in batch)
         waiting = []
-        for sender, uploads in batch.items():
+        # Of "José" and "jose", the one that is an id already has the first claim to it.
+        for sender, uploads in sorted(batch.items(), key=lambda pair: not pair[0].name.isascii()):
             found, student = sort_uploads(uploads, usual[0] if usual else None), ""
             if found.submissions:
                 student = self._identify(sender, sharing[name_key(sender.name)] == 1, lessons)
             for item, reason in found.left:
                 self.leave(item, reason, student)
             trouble = "; ".join(f"{item.name}: {reason}" for item, reason in found.left[:3])
+            trouble = trouble or "no notebook was handed in"
             waiting += [(student, entry, trouble) for entry in found.submissions.values()]
         # Students come first, so that a run which is killed gives them the same ids next time.
         self._people.save()

@@ -41,7 +41,7 @@ def export(
     said = [line for lesson in lessons for line in _summary(lesson)]
     for students, path in ((table.left_out, output), (unsent, feedback)):
         if students:
-            why = f"their work did not come through its {platform.title()} assignment"
+            why = f"no notebook of theirs came through this {platform.title()} assignment"
             said.append(f"Not in {path}, since {why}: {', '.join(students)}.")
     return [*said, f"Wrote {output}{f' and {feedback}' if feedback else ''}."]
 

@@ -11,6 +11,8 @@ from pathlib import Path
 from nbgrader.converters import GenerateFeedback
 from nbgrader.coursedir import CourseDirectory
 
+from olslab_teach.cohort.filing import Receipt
+from olslab_teach.cohort.layouts import looks_like_work
 from olslab_teach.cohort.standings import LessonStandings, Standing
 from olslab_teach.cohort.unpacking import is_zip
 from olslab_teach.course import Course
@@ -35,7 +37,7 @@ def refresh_feedback(course: Course, lesson: LessonStandings) -> None:
 def pack_feedback(
     course: Course, lessons: Sequence[LessonStandings], output: Path, platform: str
 ) -> list[str]:
-    """Return the students who are left out, since their work did not come through `platform`."""
+    """Return the students whose feedback has no way back through `platform`."""
     left_out = []
     output.parent.mkdir(parents=True, exist_ok=True)
     partial = output.with_name(f".{output.name}.part")
@@ -45,13 +47,19 @@ def pack_feedback(
                 folder = course.folder("feedback", lesson.name, one.person.id)
                 paths = [folder / f"{name}.html" for name in sorted({*one.marks, *one.outcomes})]
                 pages = {path.name: path.read_bytes() for path in paths if path.is_file()}
-                if pages and platform not in ("plain", one.receipt.platform):
+                if pages and not _has_a_way_back(one.receipt, platform):
                     left_out.append(one.person.id)
                 elif pages:
                     for name, data in _files(lesson.name, one, pages, platform):
                         archive.writestr(name, data)
     partial.replace(output)
     return left_out
+
+
+def _has_a_way_back(receipt: Receipt, platform: str) -> bool:
+    if platform == receipt.platform == "canvas":
+        return looks_like_work(receipt.label) or receipt.label.casefold().endswith(".json")
+    return platform in ("plain", receipt.platform)
 
 
 def _files(
@@ -75,14 +83,11 @@ def _like_the_upload(name: str, pages: dict[str, bytes]) -> bytes:
             for own, page in pages.items():
                 archive.writestr(own, page)
         return packed.getvalue()
-    whole = b"".join(pages.values())
-    if not name.casefold().endswith(".ipynb"):
-        return whole
     # The page's style sheet would restyle all of JupyterLab.
     bodies = [page.decode().rpartition("<body")[2].partition(">")[2] for page in pages.values()]
     shown = {"output_type": "display_data", "metadata": {}, "data": {"text/html": bodies}}
     cell = {"cell_type": "code", "source": "# Your feedback is below.", "outputs": [shown]}
-    cells = [{**cell, "id": "feedback", "metadata": {}, "execution_count": None}]
+    cells: list[object] = [{**cell, "id": "feedback", "metadata": {}, "execution_count": None}]
     return json.dumps({"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 5}).encode()
 
 

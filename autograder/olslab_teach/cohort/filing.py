@@ -32,7 +32,7 @@ class Receipt:
     upload: int = 0
     late: bool = False
     trouble: str = ""
-    """Why it has no notebook, if one was refused."""
+    """Why it has no notebook, if it has none."""
     digests: list[str] = field(default_factory=list)
     """Of each version that has been filed, the current one last."""
 
@@ -97,14 +97,15 @@ def hand_over(course: Course, gradebook: Gradebook, lesson: str, old: str, new: 
     """Give a submission, with its marks, to the student whose it turns out to be."""
     of_lesson = SubmittedAssignment.assignment_id == gradebook.find_assignment(lesson).id
     owners = sql.select(SubmittedAssignment.student_id).where(of_lesson)
-    taken = gradebook.db.scalar(owners.where(SubmittedAssignment.student_id == new))
-    if taken or course.folder("submitted", lesson, new).exists():
+    graded = gradebook.db.scalars(owners.where(SubmittedAssignment.student_id.in_([old, new])))
+    if len(graded.all()) > 1 or course.folder("submitted", lesson, new).exists():
         raise InputError(
             f"The roster shows that {lesson} of {old} belongs to {new}, who has handed it in too. "
             f"Move submitted/{old}/{lesson} out of the course, and give the roster again."
         )
     theirs = sql.update(SubmittedAssignment).where(of_lesson, SubmittedAssignment.student_id == old)
     gradebook.db.execute(theirs.values(student_id=new))
+    gradebook.db.commit()
     for step in ("feedback", "autograded", "submitted"):
         if (folder := course.folder(step, lesson, old)).exists():
             _move(folder, course.folder(step, lesson, new))

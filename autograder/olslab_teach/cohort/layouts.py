@@ -1,6 +1,7 @@
 """Tells from a file's path in a Canvas, Moodle or plain download who handed it in."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
@@ -8,7 +9,7 @@ from typing import Literal
 from olslab_teach.cohort.unpacking import Item, Parts, is_zip
 
 _CANVAS = re.compile(
-    r"(?:(?!LATE_|anon_)(?P<name>\w*?)_)??(?P<late>LATE_)?(?P<number>[1-9]\d*|anon_[^\W_]+)_"
+    r"(?:(?!LATE_|anon_)(?P<name>[^\s.]*?)_)??(?P<late>LATE_)?(?P<number>[1-9]\d*|anon_[^\W_]+)_"
     r"(?:(?P<upload>[1-9]\d*)_(?P<rest>.+)|(?P<page>(?:text|link)\.html))"
 )
 _MOODLE = re.compile(r"(?P<name>.+?)_(?P<number>\d+)_assignsubmission_[a-z]+(?:_(?P<rest>.*))?")
@@ -76,6 +77,13 @@ class Layout:
             if item.stored and any(map(looks_like_work, item.parts))
             for length in range(1, self._platform_depth(item.parts) + 1)
         }
+        # Files such as a_2027_10_14.ipynb and b_2027_10_14.ipynb are not both Canvas's user 2027.
+        names = defaultdict(set)
+        for item in items:
+            for depth, part in enumerate(item.parts):
+                if found := _CANVAS.fullmatch(part):
+                    names[item.parts[:depth], found["number"]].add(found["name"])
+        self._canvas_users = {user for user, own in names.items() if len(own) == 1}
         # A folder that holds the work of several people is nobody's own.
         for depth in range(min(map(len, work), default=0) - 1):
             if len({parts[depth] for parts in work}) > 1:
@@ -93,7 +101,8 @@ class Layout:
                 label = part[: found.start("rest")] if found["rest"] else part
                 parts = (found["rest"], *below) if found["rest"] else below or (part,)
                 return Upload(item, sender, parts, label)
-            if found := _CANVAS.fullmatch(part):
+            found = _CANVAS.fullmatch(part)
+            if found and (folder, found["number"]) in self._canvas_users:
                 sender = Sender("canvas", found["name"] or "", found["number"], folder)
                 # Canvas renames a second upload of helpers.py to helpers-1.py.
                 own = re.sub(r"-\d+\.py$", ".py", found["rest"] or found["page"])

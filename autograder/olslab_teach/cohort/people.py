@@ -38,7 +38,7 @@ class People:
     def __init__(self, gradebook: Gradebook) -> None:
         self._db = gradebook.db
         _ALIASES.create(gradebook.engine, checkfirst=True)
-        self._saved = dict(self._db.execute(sql.select(_ALIASES)).tuples().all())
+        self._saved = {row.alias: row.student for row in self._db.execute(sql.select(_ALIASES))}
         self._aliases: dict[str, str] = dict(self._saved)
         self.students: dict[str, Student] = {}
         self._by_mark: dict[str, str] = {}
@@ -95,9 +95,10 @@ class People:
         found = self._known(alias_of(sender))
         if sender.platform == "canvas":
             found = self._by_mark.get(f"canvas {sender.number}") or found
-        elif sender.platform == "plain":
+        elif sender.platform == "plain" and not found:
             marked = self._marked(sender.name)
-            found = found or (marked if alone or marked == sender.name else "")
+            if alone or (marked == sender.name and not self._has_a_folder_name(marked)):
+                found = marked
         if not found:
             namesakes = self.namesakes(sender)
             numbered = self._marked(sender.number) if sender.platform == "canvas" else ""
@@ -127,6 +128,9 @@ class People:
         if student not in self._aliases.values():
             self._db.execute(sql.delete(Student).where(Student.id == student))
             del self.students[student]
+
+    def _has_a_folder_name(self, student: str) -> bool:
+        return any(own == student and a.startswith("plain ") for a, own in self._aliases.items())
 
     def _by_marks(self, row: Listed) -> str:
         """The student who has one of the row's ids or addresses."""
@@ -204,7 +208,9 @@ def name_key(name: str) -> str:
 
 def _words(name: str) -> list[str]:
     letters = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", name.casefold()))
-    return re.findall(r"[^\W_]+", unicodedata.normalize("NFC", letters))
+    # Letters, digits, and the marks that some scripts write their vowels with.
+    kept = (own if unicodedata.category(own)[0] in "LNM" else " " for own in letters)
+    return unicodedata.normalize("NFC", "".join(kept)).split()
 
 
 def _slug(name: str) -> str:

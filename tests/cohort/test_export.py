@@ -1,0 +1,179 @@
+import shutil
+import subprocess
+import zipfile
+from datetime import timedelta
+
+import nbformat
+import openpyxl
+import pytest
+from bs4 import BeautifulSoup
+from cohort.downloads import NOTEBOOK, collect, exported, roster, rows_of, statuses, work, zipped
+from submissions import LESSON, copy_course, hand_in, page, teach
+
+from olslab_teach.course import Course
+
+WRITTEN = "reply_to_manager"
+SWAPPED = "def line_through(a, b, c, d):\n    m = (d - b) / (c - a)\n    return m, b - m * a"
+ROSTER = (
+    "Student,ID,SIS Login ID,Section\n=1+1,1,full,A\n<script>x</script>,2,slip,A\n"
+    "C,3,tardy,A\nD,4,torn,A\nE,5,absent,A\nF,6,stuck,A\n"
+)
+
+
+@pytest.fixture(scope="module")
+def graded_once(new_course, tmp_path_factory):
+    root = copy_course(new_course, tmp_path_factory.mktemp("graded"))
+    lost = dict.fromkeys(["five_points", "fit_line", "overreach", "ruler_line", WRITTEN], "")
+    files = {
+        f"a_1_101_{NOTEBOOK}": work("a"),
+        "b_2_102_b.zip": zipped({NOTEBOOK: work("Same", line_through=SWAPPED)}),
+        f"c_LATE_3_103_{NOTEBOOK}": work("same ", line_through=SWAPPED, **{WRITTEN: ""}),
+        f"d_4_104_{NOTEBOOK}": work()[:900],
+        f"f_6_106_{NOTEBOOK}": work("f", **lost),
+    }
+    collect(root, files, *roster(root, ROSTER))
+    teach("grade", "--course", root)
+    return root
+
+
+@pytest.fixture
+def graded(graded_once, tmp_path):
+    return copy_course(graded_once, tmp_path)
+
+
+def mark(root, student, score, comment=None):
+    """As formgrader does."""
+    with Course(root).gradebook() as gradebook:
+        grade = gradebook.find_grade(WRITTEN, LESSON, LESSON, student)
+        grade.manual_score, grade.needs_manual_grade = score, False
+        gradebook.find_comment(WRITTEN, LESSON, LESSON, student).manual_comment = comment
+        gradebook.db.commit()
+
+
+def test_statuses_scores_and_a_markers_work(graded):
+    mark(graded, "full", 3.5, "Say why 40 km is too far.")
+    rows = exported(graded, "--exercises")
+    assert {own: (row["status"], row["score"]) for own, row in rows.items()} == {
+        "full": ("graded", "22.5"),
+        "slip": ("needs marking", "18"),
+        "tardy": ("late", "18"),
+        "torn": ("unreadable", ""),
+        "absent": ("missing", ""),
+        "stuck": ("graded", "9"),
+    }
+    assert {row["max_score"] for row in rows.values()} == {"23"}
+    assert [rows["slip"][name] for name in ("line_through", "fit_line", WRITTEN)] == ["0", "3", ""]
+    assert "Say why 40 km" in page(graded, "full") and "22.5" in page(graded, "full")
+
+
+def test_text_never_becomes_a_formula(graded):
+    assert exported(graded)["full"]["name"] == "'=1+1"
+    teach("export", "--course", graded, "--output", graded / "grades.xlsx")
+    cells = [c for row in openpyxl.load_workbook(graded / "grades.xlsx").active for c in row]
+    assert "f" not in {cell.data_type for cell in cells} and 19 in {cell.value for cell in cells}
+
+
+def test_new_or_changed_work_does_not_pass_for_graded(graded):
+    collect(graded, {f"a_1_201_{NOTEBOOK}": work("b"), f"d_4_204_{NOTEBOOK}": work("d")})
+    hand_in(graded, "absent", work("e"))
+    hand_in(graded, "stuck", work("f"))
+    rows = exported(graded, "--feedback", graded / "back.zip")
+    waiting = {own for own, row in rows.items() if row["status"] == "not graded"}
+    assert waiting == {"full", "torn", "absent", "stuck"}
+    assert {rows[own]["score"] for own in waiting} == {""}
+    packed = zipfile.ZipFile(graded / "back.zip").namelist()
+    assert packed == [f"{own}/{LESSON}/{LESSON}.html" for own in ("slip", "tardy")]
+
+
+def test_grading_with_other_limits_still_counts(graded):
+    before = statuses(graded)
+    teach("grade", "--course", graded, "--seconds", 20)
+    assert statuses(graded) == before
+    hand_in(graded, "full", work("b"))
+    assert statuses(graded) == before | {"full": "not graded"}
+
+
+def test_penalties_follow_due_dates_and_extensions(course):
+    with (course / "nbgrader_config.py").open("a") as config:
+        config.write('c.LateSubmissionPlugin.penalty_method = "zero"\n')
+    files = {f"s/{NOTEBOOK}": work(**{WRITTEN: ""}), "s/timestamp.txt": "2027-01-05 09:00:00 UTC"}
+    collect(course, files)
+    teach("grade", "--course", course)
+    for extension, expected in ((0, ["late", "0", "19"]), (2, ["graded", "19", "0"])):
+        with Course(course).gradebook() as gradebook:
+            gradebook.update_or_create_assignment(LESSON, duedate="2027-01-04 09:00:00 UTC")
+            gradebook.find_submission(LESSON, "s").extension = timedelta(days=extension)
+            gradebook.db.commit()
+        row = exported(course)["s"]
+        assert [row["status"], row["score"], row["late_penalty"]] == expected
+        assert ("late penalty" in page(course, "s")) == (extension == 0)
+
+
+def test_files_for_canvas(graded):
+    output, back = graded / "canvas.csv", graded / "back.zip"
+    teach("export", "--course", graded, "--output", output, "--format=canvas", "--feedback", back)
+    points, *rows = rows_of(output)
+    assert list(points) == ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", LESSON]
+    assert (points["Student"], points[LESSON]) == ("Points Possible", "23")
+    assert {row["ID"]: row[LESSON] for row in rows} == {"1": "19", "2": "18", "3": "18", "6": "9"}
+    with zipfile.ZipFile(back) as archive:
+        assert len(archive.namelist()) == 5
+        notebook = nbformat.reads(archive.read(f"c_LATE_3_103_{NOTEBOOK}").decode(), as_version=4)
+        assert zipfile.ZipFile(archive.open("b_2_102_b.zip")).namelist() == [f"{LESSON}.html"]
+    nbformat.validate(notebook)
+    assert "wrong order" in notebook.cells[0].outputs[0].data["text/html"]
+
+
+def test_files_for_moodle(course, own_lesson):
+    answer = own_lesson(course, "ps1")
+    files = {"Zoë Sim_77_assignsubmission_file_a.ipynb": answer(1), "mailed.ipynb": answer(1)}
+    collect(course, files)
+    teach("grade", "--course", course)
+    output, back = course / "moodle.csv", course / "back.zip"
+    options = "--course", course, "--output", output, "--format", "moodle", "--feedback", back
+    assert "mailed" in teach("export", *options)
+    (row,) = rows_of(output)
+    assert (row["Identifier"], row["Grade"]) == ("Participant 77", "3")
+    assert "Last modified (grade)" in row
+    assert zipfile.ZipFile(back).namelist() == ["Zoë Sim_77_assignsubmission_file_/ps1.html"]
+    assert "a lesson at a time" in teach("export", "ps1", LESSON, *options, exit_code=2)
+
+
+def test_a_course_that_plain_nbgrader_graded(course, own_lesson):
+    answer = own_lesson(course, "ps1")
+    (course / "nbgrader_config.py").write_text('c.CourseDirectory.course_id = "olslab"\n')
+    hand_in(course, "right", answer(1), "ps1")
+    hand_in(course, "wrong", answer(2), "ps1")
+    subprocess.run([shutil.which("nbgrader"), "autograde", "ps1"], cwd=course, check=True)
+    hand_in(course, "torn", b"{", "ps1")
+    assert {own: (row["status"], row["score"]) for own, row in exported(course).items()} == {
+        "right": ("graded", "3"),
+        "wrong": ("graded", "0"),
+        "torn": ("unreadable", ""),
+    }
+    assert "AssertionError" in page(course, "wrong", "ps1")
+    hand_in(course, "wrong", answer(1), "ps1")
+    assert statuses(course)["wrong"] == "not graded"
+    teach("report", "--course", course)
+    assert "100%" in (course / "report.html").read_text(encoding="utf-8")
+
+
+def test_outputs_cannot_overwrite_the_course(graded):
+    for command in ("export", "report"):
+        options = "--course", graded, "--output", graded / "gradebook.db"
+        assert "ends in" in teach(command, *options, exit_code=2)
+
+
+def test_the_report(graded):
+    teach("report", "--course", graded)
+    report = BeautifulSoup((graded / "report.html").read_bytes(), "html.parser")
+    assert not report.select("script, link, [src], .banner")
+    (mistake,) = report.select(".mistakes li")
+    assert mistake.b.text == "2" and "wrong order" in mistake.text and "reteach" in mistake.text
+    cards = {
+        card.h4.contents[0].strip(): [own.text for own in card.select("li > .soft")]
+        for card in report.select("article")
+    }
+    assert cards["Sharing a key"] == ["slip", "tardy"] and cards["Missing"] == ["absent"]
+    assert cards["Stuck"][::2] == ["stuck"] and cards["Unreadable"][0] == "torn"
+    assert report.select_one(".overview b").text == "18"

@@ -1,0 +1,45 @@
+"""Runs the commands of the instructor's guide, as they are written."""
+
+import re
+import shlex
+import subprocess
+import zipfile
+from collections import Counter
+from pathlib import Path
+
+from cohort.downloads import rows_of
+from submissions import LESSON, teach
+
+from olslab_teach.cohort.simulated_download import write_download, write_roster
+from olslab_teach.course import Course
+
+DOCS = Path(__file__).parents[2] / "docs"
+
+
+def commands(page):
+    blocks = re.findall(r"```sh\n(.*?)```", (DOCS / page).read_text(encoding="utf-8"), re.DOTALL)
+    return [shlex.split(line) for block in blocks for line in block.splitlines()]
+
+
+def test_the_guide(tmp_path, monkeypatch):
+    for program, *words in commands("instructor.md"):
+        words = [word.replace("~", str(tmp_path)) for word in words]
+        if program == "cd":
+            monkeypatch.chdir(*words)
+            write_download(Path("submissions.zip"), LESSON, 30)
+            write_roster(Path("roster.csv"), 30)
+        elif program == "olslab-teach":
+            teach(*words)
+    counts = Counter(row["status"] for row in rows_of(Path("grades.csv")))
+    assert counts.total() == 30 and (counts["missing"], counts["unreadable"]) == (1, 2)
+    assert len(rows_of(Path("upload.csv"))) == 1 + 27
+    assert len(zipfile.ZipFile("feedback.zip").namelist()) == 28
+    assert "What to reteach" in Path("report.html").read_text(encoding="utf-8")
+
+
+def test_setting_a_due_date(course):
+    (command,) = commands("cohort.md")
+    subprocess.run(command, cwd=course, check=True)
+    with Course(course).gradebook() as gradebook:
+        assert str(gradebook.find_assignment(LESSON).duedate) == "2027-01-15 17:00:00"
+        assert gradebook.find_assignment(LESSON).max_score == 23
