@@ -33,7 +33,7 @@ class State(Experiment):
         self._move(*_PLACES["4.0 km typed as 40"])
 
     def _move(self, x: float, y: float) -> None:
-        self.x, self.y = x, y
+        self.x, self.y = min(x, 40.0), y
 
     def scene(self) -> Scene:
         scene = Scene(height=385)
@@ -53,29 +53,29 @@ class State(Experiment):
             Readout("Cook's distance", number(cook, 2)),
         ]
         surprise = self.y - OTHERS.best.predict([self.x])[0]
-        far, off = leverage > 0.4, abs(surprise) > 3 * OTHERS.best.rse
+        far, off = leverage > 0.25, abs(surprise) > 3 * OTHERS.best.rse
         if far and cook > 1:
             scene.note = (
                 f"Far out and off the trend, it takes the line with it. It is {abs(surprise):.0f} "
                 f"min from the others' line, yet its residual shows only {abs(residual):.1f} min "
                 "of that."
             )
-        elif far:
-            scene.note = (
-                "It has high leverage but agrees with the others, so the line hardly moves. It "
-                "could move it, though."
-            )
         elif off:
             scene.note = (
-                "Off the trend but among the others, it has little leverage. It shifts the line, "
-                "and its residual gives it away."
+                "It is off the trend, but lacks the leverage to pull the line to itself. Its "
+                "residual gives it away."
+            )
+        elif far:
+            scene.note = (
+                "It has high leverage but agrees with the others, so the line hardly moves. Drag "
+                "it up or down to see what it could do."
             )
         else:
             scene.note = "An ordinary delivery: the line hardly depends on it."
         return scene
 
     def _draw_lines(self, scene: Scene, model: Fit) -> None:
-        panel = Panel(scene, Box(55, 30, 430, 310), (0, 40), (0, 140))
+        panel = Panel(scene, Box(55, 30, 430, 310), (0, 41.5), (0, 140))
         panel.axes("The fit", DISTANCE, range(0, 41, 10), DURATION, range(0, 141, 20))
         without = OTHERS.best
         panel.line(without.intercept, without.slopes[0], INK, width=1.5, dashed=True)
@@ -97,7 +97,7 @@ class State(Experiment):
 
     def _draw_residuals(self, scene: Scene, model: Fit) -> None:
         reach = 30 if np.abs(model.residuals).max() < 30 else 120
-        panel = Panel(scene, Box(565, 30, 180, 310), (0, 40), (-reach, reach))
+        panel = Panel(scene, Box(565, 30, 180, 310), (0, 41.5), (-reach, reach))
         panel.axes(
             "Residuals of the fit",
             DISTANCE,

@@ -58,11 +58,11 @@ class State(Experiment):
         self._draw_sample(scene)
         self._draw_intervals(scene, reach, missed)
         scene.controls = [
-            choice("Deliveries per sample", "n", [5, 10, 30, 100], then=self._restart),
-            choice("Interval", "interval", list(_LEVELS)),
             Button("Draw 1", lambda: self._sample(1)),
             Button("Draw 100", lambda: self._sample(100)),
             Button("Draw 1000", lambda: self._sample(1000)),
+            choice("Deliveries per sample", "n", [5, 10, 30, 100], then=self._restart),
+            choice("Interval", "interval", list(_LEVELS)),
         ]
         scene.readouts = [
             Readout("Samples", str(len(missed))),

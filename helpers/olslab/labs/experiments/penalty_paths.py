@@ -119,10 +119,12 @@ class State(Experiment):
         above.axes(title, "", dict.fromkeys(ticks, ""), "Slope (min per SD)", range(-10, 21, 5))
         above.line(0, 0, INK, width=1)
         colours = [*_NAMED.values(), *[MUTED] * _NOISE_COLUMNS]
-        for slopes, colour in reversed(list(zip(path.slopes.T, colours, strict=True))):
+        features = list(zip(path.slopes.T, colours, strict=True))[::-1]
+        for slopes, colour in features:
             above.curve(_LOG_ALPHAS, slopes, colour, width=1 if colour == MUTED else 2.25)
-            if slopes[at]:
-                above.dots(here, slopes[at], colour, size=5 if colour == MUTED else 9)
+        for slopes, colour in features:
+            size = 5 if colour == MUTED else 9
+            above.dots(here, slopes[at], colour, size=size, opacity=float(slopes[at] != 0))
         for row, (feature, colour) in enumerate(_NAMED.items()):
             slope = path.slopes[at, row]
             above.label(

@@ -85,7 +85,7 @@ class State(Experiment):
             Button("Drop the perpendicular", self.pose),
         ]
         scene.readouts = [
-            Readout("Residual r = y − ŷ", _vector(residual), "", RESIDUAL),
+            Readout("Residual r = y − ŷ", _vector(residual), "", RESIDUAL, wide=True),
             Readout(
                 "SSE, its length squared",
                 number(THREE.sse(self.intercept, self.slope), 2),
@@ -184,4 +184,4 @@ class State(Experiment):
 
 
 def _vector(values: Array) -> str:
-    return minus("(" + ", ".join(f"{round(value, 1):zg}" for value in values) + ")")
+    return minus("(" + ", ".join(f"{round(value, 2):zg}" for value in values) + ")")

@@ -22,14 +22,22 @@ from olslab.labs.frame.scene import (
     Text,
     number,
 )
-from olslab.plots import MUTED
+from olslab.plots import DATA, MUTED
 
 Node = tuple[str, dict[str, Any], "list[Node] | str"]
 
-_THEMED = {INK: "var(--ink)", MUTED: "var(--muted)", PAPER: "var(--paper)", GRID: "var(--grid)"}
+_THEMED = {
+    INK: "var(--ink)",
+    MUTED: "var(--muted)",
+    PAPER: "var(--paper)",
+    GRID: "var(--grid)",
+    # The palette's blue is too dim on black, and its sky blue too pale on white.
+    DATA: f"light-dark({DATA}, #56B4E9)",
+}
 
 
 def markup(state: Experiment, scene: Scene) -> Node:
+    # A session adds Reset last.
     *controls, reset = [
         _setting(control, state) if isinstance(control, Setting) else _button(control)
         for control in scene.controls
@@ -159,7 +167,7 @@ def _readout(readout: Readout) -> Node:
         ("b", {"data-readout": readout.name, "style": _tint(readout.colour)}, readout.value),
         ("span", {}, readout.unit),
     ]
-    return "div", {}, [("dt", {}, readout.name), ("dd", {}, value)]
+    return "div", {"class": "wide" * readout.wide}, [("dt", {}, readout.name), ("dd", {}, value)]
 
 
 def _tint(colour: str) -> str:

@@ -135,6 +135,7 @@ class Readout(NamedTuple):
     value: str
     unit: str = ""
     colour: str = INK
+    wide: bool = False
 
 
 @dataclass
