@@ -30,4 +30,42 @@ def handout(lessons: tuple[str, ...], root: Path, output: Path) -> None:
     click.echo(f"Wrote {output}, with {', '.join(packed)}.")
 
 
-COMMANDS = [init, handout]
+@click.command()
+@click.argument("lessons", metavar="[LESSON]...", nargs=-1)
+@course_option
+@click.option("--replace-edits", is_flag=True, help="Overwrite edits to source/, keeping a copy.")
+def update(lessons: tuple[str, ...], root: Path, replace_edits: bool) -> None:
+    """Take corrected and added exercises, and your own, into the course.
+
+    Name a lesson that the course lacks to add it. Marks and comments are never changed.
+    """
+    from olslab.errors import InputError
+    from olslab_teach.course import Course
+    from olslab_teach.setup.update import left_out, update_course
+
+    course, updates = Course(root), []
+    for done in update_course(course, lessons, replace_edits=replace_edits):
+        click.echo(done)
+        updates.append(done)
+    if not lessons and (others := left_out(course)):
+        click.echo(f"Not in this course: {', '.join(others)}. Name one to add it.")
+    if any(done.changes for done in updates):
+        click.echo("Learners get the changes with the next handout or release.")
+    if refused := [done.lesson for done in updates if done.refusal]:
+        raise InputError(f"{', '.join(refused)} could not be updated. Nothing is lost.")
+
+
+@click.command()
+@click.argument("lesson")
+@course_option
+def edit(lesson: str, root: Path) -> None:
+    """Copy a lesson's text into the course, for you to change or add exercises to."""
+    from olslab_teach.course import Course
+    from olslab_teach.setup.own import copy_for_editing
+
+    for path, new in copy_for_editing(Course(root), lesson).items():
+        click.echo(f"{'Wrote' if new else 'You already have'} {path}")
+    click.echo("Edit them, then run `olslab-teach update`.")
+
+
+COMMANDS = [init, handout, update, edit]

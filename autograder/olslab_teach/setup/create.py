@@ -1,19 +1,16 @@
 """`olslab-teach init`: makes a standard nbgrader course."""
 
-import logging
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-import nbformat
-from nbgrader.converters import GenerateAssignment
-
 from olslab.errors import InputError
 from olslab_teach import catalogue
-from olslab_teach.authoring.source import source_notebook
-from olslab_teach.course import CONFIG_FILE, Course, write_whole
+from olslab_teach.course import CONFIG_FILE, Course
+from olslab_teach.setup.built import RECORD, built_files, remember
+from olslab_teach.setup.generate import generate
 
-_ENTRIES = ("source", "release", "gradebook.db", CONFIG_FILE)
+_ENTRIES = ("source", "release", RECORD, "gradebook.db", CONFIG_FILE)
 _CONFIG = '''\
 """nbgrader's settings for this course."""
 
@@ -50,6 +47,8 @@ def create_course(root: Path, names: Sequence[str] = ()) -> list[str]:
             "or take new lessons into this course with `olslab-teach update`."
         )
     lessons = [lesson for lesson in catalogue.lessons(names) if lesson.graded]
+    if not lessons:
+        raise InputError(f"{', '.join(names)} has nothing to grade. Name a lesson with exercises.")
     root.mkdir(parents=True, exist_ok=True)
     # Built aside, so that an interrupted run leaves no half of a course.
     with tempfile.TemporaryDirectory(dir=root, prefix=".init-") as aside:
@@ -57,16 +56,9 @@ def create_course(root: Path, names: Sequence[str] = ()) -> list[str]:
         course = Course(Path(aside))
         course.gradebook().close()
         for lesson in lessons:
-            path = course.folder("source", lesson.name) / f"{lesson.name}.ipynb"
-            write_whole(path, (nbformat.writes(source_notebook(lesson)) + "\n").encode())
-            generate(course, lesson.name)
+            files = built_files(lesson)
+            generate(course, lesson.name, files)
+            remember(course, lesson, files)
         for entry in _ENTRIES:
             Path(aside, entry).rename(root / entry)
     return [lesson.name for lesson in lessons]
-
-
-def generate(course: Course, lesson: str) -> None:
-    """Run `nbgrader generate_assignment --force`, which writes the release and the gradebook."""
-    course.layout.assignment_id = lesson
-    quiet = logging.Logger("nbgrader", logging.ERROR)
-    GenerateAssignment(course.layout, config=course.config, force=True, log=quiet).start()

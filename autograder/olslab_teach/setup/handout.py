@@ -13,6 +13,7 @@ from olslab.errors import InputError
 from olslab.lessons import COURSE
 from olslab_teach import catalogue
 from olslab_teach.course import Course, write_whole
+from olslab_teach.setup.generate import files_in
 
 _TOP = "olslab-handout"
 _FOR_TEACHING_ONLY = {"filelock", "jupytext", "nbgrader", "sqlalchemy"}
@@ -85,16 +86,6 @@ def write_handout(course: Course, lessons: Sequence[str], output: Path) -> list[
     return chosen
 
 
-def files_in(folder: Path) -> dict[str, bytes]:
-    """By relative path, without hidden files and caches."""
-    paths = [path.relative_to(folder) for path in sorted(folder.rglob("*")) if path.is_file()]
-    return {
-        path.as_posix(): (folder / path).read_bytes()
-        for path in paths
-        if not any(part.startswith(".") or part == "__pycache__" for part in path.parts)
-    }
-
-
 def _shipped(lesson: str) -> Path:
     return COURSE / f"{lesson}.ipynb"
 
@@ -104,7 +95,10 @@ def _released(course: Course, lesson: str, taught: bool) -> dict[str, bytes]:
         return {_shipped(lesson).name: _shipped(lesson).read_bytes()}
     files = files_in(course.folder("release", lesson))
     if not any(name.endswith(".ipynb") for name in files):
-        raise InputError(f"{lesson} has no notebook in release/. Run `olslab-teach update`.")
+        raise InputError(
+            f"{lesson} has no notebook in release/. Run `olslab-teach update`, "
+            "or Generate in formgrader, or name the other lessons."
+        )
     return files
 
 

@@ -1,0 +1,111 @@
+"""Follows docs/own-exercises.md, with the code taken from the page."""
+
+import json
+
+import nbformat
+import pytest
+from course_tools import cell_of
+from setup.handouts import examples, install, run
+from submissions import LESSON, copy_course, hand_in, lost, page, results, teach
+
+from olslab_teach.setup.generate import files_in
+
+EXERCISE, EXERCISE_SPEC, FUEL, FUEL_SPEC = examples("own-exercises.md")
+SIGNED = "def worst_miss(x, y, b0, b1):\n    return max(y - b0 - b1 * x)"
+RIGHT = "def worst_miss(x, y, b0, b1):\n    return abs(b0 + b1 * x - y).max()"
+
+
+def write_fuel(root, text=FUEL, spec=FUEL_SPEC, name="20_fuel", **how):
+    for path, content in ((f"solutions/{name}.py", text), (f"exercises/lesson_{name}.py", spec)):
+        (root / path).parent.mkdir(exist_ok=True)
+        (root / path).write_text(content, **{"encoding": "utf-8"} | how)
+
+
+@pytest.fixture(scope="module")
+def own(new_course, tmp_path_factory):
+    root = copy_course(new_course, tmp_path_factory.mktemp("own"))
+    teach("edit", "02", "--course", root)
+    with (root / f"solutions/{LESSON}.py").open("a", encoding="utf-8") as text:
+        text.write(f"\n{EXERCISE}")
+    (root / f"exercises/lesson_{LESSON}.py").write_text(EXERCISE_SPEC, encoding="utf-8")
+    write_fuel(root, newline="\r\n")
+    printed = teach("update", "--course", root)
+    assert f"{LESSON}: added worst_miss" in printed
+    assert "20_fuel: added." in printed
+    return root
+
+
+def test_the_examples_go_from_handout_to_check_to_grade(own, tmp_path):
+    teach("handout", "--course", own, "--output", tmp_path / "h.zip")
+    python = install(tmp_path / "h.zip", tmp_path / "env")
+    run(python.with_name("olslab"), "start", "work", "--copy-only", cwd=tmp_path)
+    work = tmp_path / "work"
+    assert not [name for name, data in files_in(work).items() if b"np.max(np.abs(y" in data]
+
+    answers = {
+        "right": (RIGHT, "fuel_line = {'slope': 0.1, 'intercept': 1}"),
+        "wrong": (SIGNED, "fuel_line = {'slope': 0.15, 'intercept': 0}"),
+    }
+    checks = "olslab.check('worst_miss')\nolslab.check('fuel_line')"
+    code = "\n".join(["import olslab", *answers["wrong"], checks])
+    shown = run(python, "-c", code, cwd=work)
+    assert "below the line" in shown
+    assert "one trip's ratio" in shown
+
+    for student, (miss, fuel) in answers.items():
+        for lesson, name, answer in ((LESSON, "worst_miss", miss), ("20_fuel", "fuel_line", fuel)):
+            notebook = nbformat.read(work / f"{lesson}.ipynb", as_version=4)
+            cell_of(notebook, name).source = answer
+            hand_in(own, student, notebook, lesson)
+    teach("grade", "--course", own, "--jobs", 1)
+    marks = results(own)[0]
+    assert (marks["right"].score, marks["wrong"].score) == (2, 0)
+    assert "below the line" in page(own, "wrong")
+    assert (lost(own, "right", "20_fuel"), lost(own, "wrong", "20_fuel")) == (set(), {"fuel_line"})
+
+
+def test_edit_never_overwrites(own):
+    before = files_in(own / "solutions") | files_in(own / "exercises")
+    assert teach("edit", LESSON, "--course", own).count("You already have") == 2
+    assert files_in(own / "solutions") | files_in(own / "exercises") == before
+
+
+def test_a_corrected_spec_reaches_the_check_and_a_dropped_one_leaves_it(course):
+    spec = course / f"exercises/lesson_{LESSON}.py"
+    spec.parent.mkdir()
+    spec.write_text(
+        "from dataclasses import replace\n"
+        f"from olslab_teach.exercises.lesson_{LESSON} import steady_rate\n"
+        "EXERCISES = [replace(steady_rate, hints=['Ask in class.'])]"
+    )
+    assert "changed the specs" in teach("update", "--course", course)
+    practice = course / "release" / LESSON / "practice/steady_rate.json"
+    assert json.loads(practice.read_bytes())["hints"] == ["Ask in class."]
+    spec.unlink()
+    teach("update", "--course", course)
+    assert not practice.exists()
+
+
+@pytest.mark.parametrize(
+    ("fault", "named"),
+    [
+        ({"text": FUEL.replace("0.1,", "0.2,")}, "fuel_line does not pass its own spec"),
+        ({"text": FUEL.replace("### END SOLUTION", "")}, "end solution"),
+        ({"text": FUEL.replace("fuel_line", "other")}, "'other' has no spec"),
+        ({"text": FUEL.replace("import olslab", "")}, "need a code cell with `import olslab`"),
+        ({"encoding": "utf-16"}, "UTF-8"),
+        ({"spec": FUEL_SPEC + "("}, "SyntaxError"),
+        ({"spec": FUEL_SPEC.replace("fuel_line", "fit_line")}, "also has an exercise 'fit_line'"),
+        ({"name": "20 fuel+oil"}, "only letters, digits"),
+    ],
+)
+def test_a_faulty_lesson_is_named_and_not_taken_in(course, fault, named):
+    write_fuel(course, **fault)
+    assert named in teach("update", fault.get("name", "20"), "--course", course, exit_code=2)
+    assert [path.name for path in (course / "source").iterdir()] == [LESSON]
+
+
+def test_a_misnamed_spec_file_is_not_passed_over(course):
+    (course / "exercises").mkdir()
+    (course / "exercises/lesson_02.py").write_text(EXERCISE_SPEC, encoding="utf-8")
+    assert "belongs to no lesson" in teach("update", "--course", course, exit_code=2)
