@@ -2,7 +2,18 @@
 
 from olslab_teach.spec.choice import Choice
 from olslab_teach.spec.exercise import Exercise
+from olslab_teach.spec.forecast import Forecast
 from olslab_teach.spec.function import Function, Mistake, Random, Trap
 from olslab_teach.spec.numbers import Numbers, Step
 
-__all__ = ["Choice", "Exercise", "Function", "Mistake", "Numbers", "Random", "Step", "Trap"]
+__all__ = [
+    "Choice",
+    "Exercise",
+    "Forecast",
+    "Function",
+    "Mistake",
+    "Numbers",
+    "Random",
+    "Step",
+    "Trap",
+]

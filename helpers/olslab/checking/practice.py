@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from olslab.checking import by_hand, choices, functions
+from olslab.checking import by_hand, choices, forecasts, functions
 from olslab.checking.answers import Answers
 from olslab.checking.verdict import Verdict
 from olslab.errors import InputError
@@ -19,6 +19,7 @@ _JUDGES: dict[str, Callable[[Any, Answers], Verdict]] = {
     "function": functions.judge,
     "numbers": by_hand.judge,
     "choice": choices.judge,
+    "forecast": forecasts.judge,
 }
 
 

@@ -1,0 +1,355 @@
+"""Lesson 09: other right answers, the faults over hundreds of keys, and its prose's numbers."""
+
+import json
+import math
+from collections import Counter
+from functools import cache
+
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.api as sm
+from course_tools import answered, cell_of, prose, source, verdicts
+from scipy import stats
+from sklearn.ensemble import GradientBoostingRegressor
+from sklearn.linear_model import HuberRegressor, LinearRegression, RANSACRegressor, Ridge
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import SplineTransformer, StandardScaler
+from statsmodels.stats.diagnostic import het_breuschpagan
+
+from olslab.checking import practice
+from olslab.checking.answers import Namespace
+from olslab.checking.forecasts import USES_HINDSIGHT
+from olslab.checking.verdict import Status
+from olslab.datasets import capstone as data
+from olslab_teach import catalogue
+from olslab_teach.exercises.lesson_09_capstone.repair import SYMPTOMS
+
+LESSON = "09_capstone"
+KEYS = [f"learner {number}" for number in range(200)]
+MODEL = catalogue.lesson(LESSON).exercises["quote_minutes"]
+
+
+def ols(X, y):
+    return sm.OLS(y, sm.add_constant(X, has_constant="add")).fit()
+
+
+def shares_with_pandas(ids, X, log_ids, X_log):
+    return (pd.DataFrame(X, index=ids).loc[log_ids] != pd.DataFrame(X_log, index=log_ids)).mean()
+
+
+def shares_by_closeness(ids, X, log_ids, X_log):
+    return 1 - np.isclose(X[[list(ids).index(number) for number in log_ids]], X_log).mean(axis=0)
+
+
+def limits_in_a_loop(X, low, high):
+    return [all(a <= x <= b for a, x, b in zip(low, row, high, strict=True)) for row in X]
+
+
+def gaps_with_statsmodels(X, y, group):
+    one, other = ols(X[group], y[group]), ols(X[~group], y[~group])
+    return ((one.params - other.params) / np.sqrt(one.bse**2 + other.bse**2))[1:]
+
+
+def cuts_with_one_wide_fit(day, X, y, candidates):
+    designs = [np.column_stack([X, day >= c, X * (day >= c)[:, None]]) for c in candidates]
+    return np.array([ols(design.astype(float), y).ssr for design in designs])
+
+
+def window_by_counting(misses, percent):
+    return min(w for w in abs(misses) if 100 * np.sum(abs(misses) <= w) >= percent * len(misses))
+
+
+def window_with_numpy(misses, percent):
+    return np.percentile(np.abs(misses), percent, method="inverted_cdf")
+
+
+OTHER_STYLES = {
+    "rewritten_share": [shares_with_pandas, shares_by_closeness],
+    "within_limits": [limits_in_a_loop, lambda X, low, high: ~((low > X) | (high < X)).any(1)],
+    "slope_gaps": [gaps_with_statsmodels],
+    "break_errors": [cuts_with_one_wide_fit],
+    "give_or_take": [window_by_counting, window_with_numpy],
+}
+ORACLES = {"give_or_take": window_with_numpy}
+HARMLESS_MUTANTS = {}
+
+
+def rmse(misses):
+    return math.sqrt(np.mean(np.square(misses)))
+
+
+def least_squares(X, y, X_new):
+    b = np.linalg.lstsq(np.column_stack([np.ones(len(X)), X]), y, rcond=None)[0]
+    return b[0] + X_new @ b[1:]
+
+
+def using(model):
+    return lambda X, y, X_new: model.fit(X, y).predict(X_new)
+
+
+def line_then_trees(X, y, X_new):
+    trees = GradientBoostingRegressor(max_depth=2, random_state=0)
+    misses = y - least_squares(X, y, X)
+    return least_squares(X, y, X_new) + trees.fit(X, misses).predict(X_new)
+
+
+def repaired(key, left_in=(), bend="hinge", change="recent", fitter=least_squares):
+    """A learner's model for one depot, with every fault repaired but those `left_in`."""
+    depot = data.depot(key)
+    bent, wet, changed = map(depot.fact_that, ["bends", "depends on rain", "changed"])
+    dropped = {depot.overwritten, *data.ESTIMATES * ("dropped" in left_in)}
+    dropped -= {depot.overwritten} if "overwritten" in left_in else set()
+
+    def design(table):
+        columns = [table[name] for name in data.COLUMNS if name not in dropped]
+        if bent and "bends" not in left_in:
+            x, j = table[bent], data.FACTS.index(bent)
+            low, width = data.LOW[j], data.HIGH[j] - data.LOW[j]
+            if bend == "spline":
+                knots = np.linspace(low, low + width, 5)[:, None]
+                columns += list(SplineTransformer(knots=knots).fit_transform(x[:, None]).T[2:])
+            else:
+                knot = low + width * (0.5 if bend == "hinge" else 0.58)
+                columns.append(x**2 if bend == "square" else np.maximum(x - knot, 0))
+        if wet and "depends on rain" not in left_in:
+            columns.append(table[wet] * table["rain"])
+        since = table["day"] >= depot.change_day
+        extra = {"both": [since, since * table[changed]], "level": [since], "trend": [table["day"]]}
+        return np.column_stack(columns + extra.get(change, []))
+
+    def quote_minutes(train, orders):
+        train, orders = (dict(zip(t.columns, t.to_numpy().T, strict=True)) for t in (train, orders))
+        keep = train["day"] >= depot.change_day * (change == "recent" and "changed" not in left_in)
+        if "mistyped" not in left_in:
+            keep &= (np.column_stack([train[name] for name in data.FACTS]) <= data.HIGH).all(axis=1)
+        train = {name: values[keep] for name, values in train.items()}
+        return fitter(design(train), train["minutes"], design(orders))
+
+    return quote_minutes
+
+
+def faults_of(key):
+    depot = data.depot(key)
+    effects = [effect for effect in depot.effects.values() if effect != "straight"]
+    return ["overwritten", *["mistyped"] * bool(depot.mistyped), *effects]
+
+
+later = cache(MODEL.later)
+rehearsal = cache(data.rehearsal)
+
+
+def later_error(key, model):
+    train, new = later(key)
+    return rmse(new["minutes"].to_numpy() - model(train, new.iloc[:, :-1]))
+
+
+def rehearsal_error(key, model):
+    train, new, _ = rehearsal(key)
+    return rmse(new["minutes"].to_numpy() - model(train, new.iloc[:, :-1]))
+
+
+def judged(model, key="a key"):
+    return verdicts(MODEL, {"my_key": key, "quote_minutes": model})
+
+
+@cache
+def solution(name):
+    return answered(LESSON, name, cell_of(source(LESSON), name).source)[name]
+
+
+SOUND = {
+    "a hinge, on recent rows": (200, {}),
+    "a misplaced hinge": (200, {"bend": "misplaced"}),
+    "a square, and two slopes on all rows": (200, {"bend": "square", "change": "both"}),
+    "ridge on a spline": (100, {"bend": "spline", "fitter": using(Ridge(0.01))}),
+    "Huber": (50, {"fitter": using(make_pipeline(StandardScaler(), HuberRegressor()))}),
+    "a line, then trees for the bend": (20, {"left_in": ["bends"], "fitter": line_then_trees}),
+}
+
+
+@pytest.mark.parametrize("style", SOUND)
+def test_sound_repairs_pass_with_margin(style):
+    count, options = SOUND[style]
+    errors = [later_error(key, repaired(key, **options)) for key in KEYS[:count]]
+    assert max(errors) < 0.92 * MODEL.pass_mark
+
+
+def test_tuned_boosting_passes_with_no_column_made_by_hand():
+    trees = GradientBoostingRegressor(max_depth=2, n_estimators=400, subsample=0.5, random_state=0)
+    for key in KEYS[:8]:
+        model = repaired(key, ["bends", "depends on rain"], fitter=using(trees))
+        assert later_error(key, model) < 0.95 * MODEL.pass_mark
+
+
+def test_the_solution_and_a_full_repair_miss_by_a_little_over_two_minutes():
+    assert "a little over 2 minutes" in prose(LESSON)
+    errors = [later_error(key, solution("quote_minutes")) for key in KEYS]
+    assert 2 < np.median(errors) < max(errors) < 2.4
+    assert max(rehearsal_error(key, repaired(key)) for key in KEYS) < 2.5
+
+
+def test_the_memo_and_every_half_repair_fail_with_margin_in_the_rehearsal_too():
+    for key in KEYS:
+        faults = faults_of(key)
+        models = [repaired(key, left_in) for left_in in [faults, *([fault] for fault in faults)]]
+        models += [repaired(key, change=change) for change in ("level", "trend")]
+        assert min(later_error(key, model) for model in models) > 1.15 * MODEL.pass_mark
+        assert min(rehearsal_error(key, model) for model in models) > 1.1 * MODEL.pass_mark
+        assert later_error(key, repaired(key, ["dropped"])) > MODEL.pass_mark
+
+
+def test_grading_names_the_fault_that_is_left_and_the_check_does_not():
+    named = set()
+    for key in KEYS[:12]:
+        depot = data.depot(key)
+        for fault in [*faults_of(key)[1:], "dropped"]:
+            checked, graded = judged(repaired(key, [fault]), key)
+            shared = fault in ("mistyped", "changed") and depot.mistyped == depot.fact_that(
+                "changed"
+            )
+            assert graded.status is Status.WRONG
+            assert graded.mistake == SYMPTOMS["mistyped or changed" if shared else fault]
+            assert checked.status is Status.RECORDED
+            assert not any(name in checked.text() for name in data.COLUMNS if name != "rain")
+            assert "✗" in checked.message or fault == "dropped"
+            named.add(graded.mistake)
+    assert named == set(SYMPTOMS.values())
+
+
+@pytest.mark.parametrize("quote", [0.0, 55.0, 1e300])
+def test_a_model_that_is_merely_bad_is_accused_of_no_particular_fault(quote):
+    checked, graded = judged(lambda train, orders: np.full(len(orders), quote))
+    assert (checked.status, graded.status, graded.mistake) == (Status.RECORDED, Status.WRONG, "")
+
+
+@pytest.mark.parametrize(
+    ("model", "says"),
+    [
+        (repaired("a key", ["overwritten"]), USES_HINDSIGHT),
+        (lambda train, orders: orders["minutes"], USES_HINDSIGHT),
+        (lambda train, orders: orders[list(train.columns)], USES_HINDSIGHT),
+        (lambda train, orders: 1 / 0, "ZeroDivisionError"),
+        (lambda train, orders: None, "one prediction for each"),
+        (lambda train, orders: 50.0, "one prediction for each"),
+        (lambda train, orders: train["minutes"], "one prediction for each"),
+        (lambda train, orders: orders[["load_kg"]], ", 1)"),
+        (lambda train, orders: np.log(orders["floors"]), "NaN, infinite"),
+        (lambda train, orders: orders["floors"] * np.nan, "NaN, infinite"),
+        (lambda train, orders: ["50"] * len(orders), "not numbers"),
+    ],
+)
+def test_a_broken_model_is_told_so_at_once(model, says):
+    for verdict in judged(model):
+        assert verdict.status is Status.WRONG
+        assert says in verdict.text()
+
+
+def test_a_model_may_add_columns_return_a_series_and_use_chance():
+    sound = repaired("a key", fitter=using(RANSACRegressor(residual_threshold=8)))
+
+    def model(train, orders):
+        train["spare"] = orders["spare"] = 0.0
+        return pd.Series(sound(train, orders))
+
+    checked, graded = judged(model)
+    assert (checked.status, graded.status) == (Status.RECORDED, Status.RIGHT)
+    assert "✓" in checked.message
+
+
+def test_the_later_targets_stay_with_the_grader():
+    seen = []
+
+    class Recording(Namespace):
+        def call(self, name, cases, barred):
+            seen.extend(cases)
+            return super().call(name, cases, barred)
+
+    MODEL.grade(Recording({"my_key": "a key", "quote_minutes": repaired("a key")}))
+    ((train, orders),) = seen
+    assert "minutes" not in orders["frame"]
+    assert max(train["frame"]["day"]["array"]) < min(orders["frame"]["day"]["array"])
+    assert "olslab_teach" not in json.dumps(practice.load("quote_minutes"))
+
+
+def test_later_estimates_are_as_at_dispatch_and_no_later_row_is_impossible():
+    for key in KEYS:
+        archive, new = later(key)
+        leak = data.depot(key).overwritten
+        assert archive[leak].corr(archive["minutes"]) > 0.99
+        assert new[leak].corr(new["minutes"]) < 0.35
+        facts = new[data.FACTS].to_numpy()
+        assert ((facts >= data.LOW) & (facts <= data.HIGH)).all()
+
+
+def test_faults_differ_between_keys():
+    assert len(Counter(tuple(sorted(faults_of(key))) for key in KEYS)) == 6
+    assert len({repr(data.depot(key)) for key in KEYS}) > 150
+
+
+def cleaned(key):
+    depot, (archive, _) = data.depot(key), later(key)
+    rows = archive[(archive[data.FACTS] <= data.HIGH).all(axis=1)]
+    return rows, [name for name in data.COLUMNS if name != depot.overwritten]
+
+
+def test_each_fault_in_the_table_is_plain():
+    truth = catalogue.lesson(LESSON).exercises["table_faults"].truth
+    ranges = {"sound": (0, 0), "bad records": (0.005, 0.12), "overwritten": (0.9, 1)}
+    for key in KEYS:
+        archive, log = later(key)[0], rehearsal(key)[1]
+        both = log.merge(archive, on="order", suffixes=("", " archived"))
+        for name, fault in truth(key).items():
+            share = np.mean(both[name] != both[f"{name} archived"])
+            assert ranges[fault][0] <= share <= ranges[fault][1]
+            if name in data.FACTS:
+                high = data.HIGH[data.FACTS.index(name)]
+                assert (archive[name].max() > high) == (fault == "bad records")
+
+
+def test_each_fault_in_the_model_is_plain_and_the_change_has_one_date():
+    assert "The real ones here are beyond 8" in prose(LESSON)
+    real, chance, mondays = [], [], np.arange(28, 155, 7)
+    for key in KEYS:
+        depot, (rows, honest) = data.depot(key), cleaned(key)
+        X, y, day = (rows[part].to_numpy() for part in (honest, "minutes", "day"))
+        wet = solution("slope_gaps")(X[:, :-1], y, X[:, -1] == 1)
+        late = solution("slope_gaps")(X, y, day >= 91)
+        for j, effect in enumerate(depot.effects.values()):
+            large = solution("slope_gaps")(X, y, X[:, j] > np.median(X[:, j]))
+            for split, gaps in {"bends": large, "depends on rain": wet, "changed": late}.items():
+                (real if split == effect else chance).append(abs(gaps[j]))
+        if key in KEYS[:100]:
+            totals = np.array(solution("break_errors")(day, X, y, mondays))
+            assert mondays[totals.argmin()] == depot.change_day <= 119
+            assert np.sort(totals)[1] > 1.03 * totals.min()
+    assert min(real) > 8
+    assert max(chance) < 4.5
+
+
+def test_the_memo_is_true_and_worthless_for_every_key():
+    for key in KEYS:
+        archive, _ = later(key)
+        X, y = archive[data.COLUMNS].to_numpy(), archive["minutes"].to_numpy()
+        misses = y - least_squares(X, y, X)
+        assert 1 - misses.var() / y.var() > 0.99
+        assert 1 < rmse(misses) < 1.15
+        assert abs(stats.skew(misses)) < 0.25
+        assert np.sum(~((X[:, :3] > data.LOW) & (X[:, :3] < data.HIGH)).any(axis=1)) <= 3
+        assert rehearsal_error(key, repaired(key, faults_of(key))) > 15
+
+
+def test_the_model_answer_describes_its_own_depot():
+    key, text = "worked solution", prose(LESSON)
+    effects = {"distance_km": "depends on rain", "load_kg": "changed", "floors": "straight"}
+    assert data.depot(key) == data.Depot("traffic_min", None, effects, 91, rises=True)
+    train, log, _ = rehearsal(key)
+    memo = LinearRegression().fit(train[data.COLUMNS], train["minutes"])
+    assert f"by {rmse(log['minutes'] - memo.predict(log[data.COLUMNS])):.0f} minutes" in text
+    assert f"mean misses by {rmse(log['minutes'] - train['minutes'].mean()):.0f}." in text
+    assert f"the {sum(later(key)[0]['day'] >= 91)} rows" in text
+    misses = log["minutes"] - repaired(key)(train, log)
+    assert f"misses by {rmse(misses):.1f} minutes" in text
+    assert f"within {window_by_counting(misses, 95):.1f}." in text
+    assert het_breuschpagan(misses, sm.add_constant(log[[*data.FACTS, "rain"]]))[1] > 0.05
+    assert abs(misses.groupby(log["day"]).mean().autocorr()) < 2 / math.sqrt(28)
