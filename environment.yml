@@ -14,10 +14,10 @@ dependencies:
   - jupytext>=1.17
   - markdown-it-py>=3.0
   - matplotlib>=3.10
-  - nbgrader>=0.9.6,<0.10
   - numpy>=2.2
   - openpyxl>=3.1.5
   - pandas>=2.3
+  - pillow>=11.1
   - psutil>=7.0
   - pyarrow>=20
   - scikit-learn>=1.7
@@ -25,6 +25,8 @@ dependencies:
   - sqlalchemy>=2.0.40
   - threadpoolctl>=3.6
   - tqdm>=4.67
+  - traitlets>=5.14
   - pip
   - pip:
+      # This also brings nbgrader, which conda-forge lacks in the version that we need.
       - -e .
