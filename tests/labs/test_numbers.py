@@ -136,8 +136,8 @@ def test_vanishing_digits(start):
     lab.choose("Degree", "12")
     design = np.linspace(0, 1, 50)[:, None] ** np.arange(13)
     condition = sm.OLS(design.sum(axis=1), design).fit().condition_number
-    assert lab.text("Condition number of X") == f"{condition / 1e8:.1f} × 10⁸"
-    assert lab.text("Condition number of X'X") == f"{condition**2 / 1e17:.1f} × 10¹⁷"
+    assert lab.text("Condition number of A") == f"{condition / 1e8:.1f} × 10⁸"
+    assert lab.text("Condition number of AᵀA") == f"{condition**2 / 1e17:.1f} × 10¹⁷"
     assert lab["Digits kept by solve"] < 2.5
     assert 6 < lab["Digits kept by QR"] < 9.5
     lab.choose("x runs from", "−1 to 1 (centred)")

@@ -95,10 +95,10 @@ def vanishing_digits() -> Lab:
 
     Controls: the slider "Degree" (1 to 14), and "x runs from": "0 to 1" or "-1 to 1 (centred)".
 
-    Read-outs: the condition numbers of X and of X'X, the digits kept by `solve` and by QR, and the
+    Read-outs: the condition numbers of A and of AᵀA, the digits kept by `solve` and by QR, and the
     largest residual of `solve`'s fit.
 
-    To discover: `inv` and `solve` lose digits twice as fast as QR and `lstsq`, because X'X squares
+    To discover: `inv` and `solve` lose digits twice as fast as QR and `lstsq`, because AᵀA squares
     the condition number. Near degree 12 they have none left, while QR keeps about 7. No error is
     raised, and `solve`'s residuals stay tiny. Centring x wins back about half of the lost digits.
     """

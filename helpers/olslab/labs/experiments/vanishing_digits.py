@@ -43,23 +43,23 @@ class Trial:
 
 @cache
 def trial(start: float, degree: int) -> Trial:
-    X = np.vander(np.linspace(start, 1, 50), degree + 1, increasing=True)
-    y = X.sum(axis=1)
-    Q, R = np.linalg.qr(X)
+    A = np.vander(np.linspace(start, 1, 50), degree + 1, increasing=True)
+    y = A.sum(axis=1)
+    Q, R = np.linalg.qr(A)
     answers: dict[str, Array] = {
-        "lstsq": np.linalg.lstsq(X, y)[0],
+        "lstsq": np.linalg.lstsq(A, y)[0],
         "QR": np.linalg.solve(R, Q.T @ y),
     }
     try:
-        answers["solve"] = np.linalg.solve(X.T @ X, X.T @ y)
-        answers["inv"] = np.linalg.inv(X.T @ X) @ (X.T @ y)
+        answers["solve"] = np.linalg.solve(A.T @ A, A.T @ y)
+        answers["inv"] = np.linalg.inv(A.T @ A) @ (A.T @ y)
     except np.linalg.LinAlgError:
         # On some machines rounding leaves a pivot of exactly zero, and no answer at all.
         answers["solve"] = answers["inv"] = np.zeros(degree + 1)
     return Trial(
         {solver: float(b[np.abs(b - 1).argmax()]) for solver, b in answers.items()},
-        float(np.linalg.cond(X)),
-        float(np.abs(y - X @ answers["solve"]).max()),
+        float(np.linalg.cond(A)),
+        float(np.abs(y - A @ answers["solve"]).max()),
     )
 
 
@@ -89,8 +89,8 @@ class State(Experiment):
             choice("x runs from", "span", list(_STARTS)),
         ]
         scene.readouts = [
-            Readout("Condition number of X", _power(now.condition)),
-            Readout("Condition number of X'X", _power(now.condition**2)),
+            Readout("Condition number of A", _power(now.condition)),
+            Readout("Condition number of AᵀA", _power(now.condition**2)),
             Readout("Digits kept by solve", number(now.digits("solve")), "of 16", FIT),
             Readout("Digits kept by QR", number(now.digits("QR")), "of 16", DATA),
             Readout("Largest residual of solve's fit", _power(now.largest_residual)),
@@ -98,7 +98,7 @@ class State(Experiment):
         lost = np.log10(now.condition)
         scene.note = (
             f"Each power of ten in the condition number costs about a digit: {lost:.0f} by way of "
-            f"X, and {2 * lost:.0f} by way of X'X."
+            f"A, and {2 * lost:.0f} by way of AᵀA."
         )
         if now.digits("solve") < 3:
             scene.note += " No error was raised, and the residuals of solve still look perfect."
@@ -133,7 +133,7 @@ def _print_digits(scene: Scene, now: Trial) -> None:
     scene.texts.append(Text(left, 17, "The worst coefficient, which should be 1", bold=True))
     for row, (solver, colour) in enumerate(_COLOURS.items()):
         top = 62 + 68 * row
-        route = "works on X'X" if solver in ("solve", "inv") else "works on X"
+        route = "works on AᵀA" if solver in ("solve", "inv") else "works on A"
         scene.texts += [
             Text(left, top - 13, solver, colour, bold=True, size=13),
             Text(left + 18 * cell, top - 13, route, MUTED, anchor="end", size=11),
