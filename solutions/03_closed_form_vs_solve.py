@@ -10,7 +10,7 @@ Least squares has a **closed form**, a formula that gives the answer outright. B
 - predict how many digits each way will keep;
 - tell when there is no single answer, and when a library has quietly solved another problem.
 
-**About 90 minutes**, without the two stretch exercises. The data is made up or simulated, except where a source is named.
+**About 90 minutes**, without the three stretch exercises. The data is made up or simulated, except where a source is named.
 """
 
 # %%
@@ -33,7 +33,7 @@ my_key = "worked solution"
 r"""
 ## One matrix for the whole log
 
-Here is Monday's log. It is simulated, so we know the truth: 8 minutes, plus 3 for each km, 1.5 for each parcel and 4 if it rains, plus noise.
+Here is the depot's full log, as it was fitted on Monday. It is simulated, so we know the truth: 8 minutes, plus 3 for each km, 1.5 for each parcel and 4 if it rains, plus noise.
 """
 
 # %%
@@ -73,6 +73,8 @@ Lesson 01 showed that the best fit leaves a residual at right angles to every co
 $$A^\top r = 0 \quad\Longrightarrow\quad A^\top (y - A b) = 0 \quad\Longrightarrow\quad \boxed{\; A^\top A \, b = A^\top y \;}$$
 
 These are the **normal equations**; "normal" is geometry's word for "at right angles". Our 200 equations that could not all hold have become 4 that can.
+
+Both sides are only dot products. In $A^\top A$, the entry in row $j$ and column $k$ is column $j$ of $A$ dotted with column $k$. In $A^\top y$, entry $j$ is column $j$ dotted with $y$.
 """
 
 # %% [markdown]
@@ -129,16 +131,18 @@ All agree, and all are near the truth. Many tutorials stop here.
 
 ## Where the digits go
 
-Let us set an exam whose answer we know. A van logs each distance twice, by two superb meters that differ by about a millimetre. We make $y = 8 + 2x_1 + 1x_2$ exactly, with no noise. NumPy's usual numbers, **float64**, carry about 16 digits. **Predict:** how many digits of 8, 2 and 1 will come back?
+Let us set an exam whose answer we know. A van logs each distance twice, by two superb odometers that differ by about a millimetre. We make $y = 8 + 2x_1 + 1x_2$ exactly, with no noise. NumPy's usual numbers, **float64**, carry about 16 digits.
+
+**Predict:** we put the normal equations to `inv` and to `solve`. How many digits of 8, 2 and 1 will come back?
 """
 
 # %%
-X_twin, y_twin = bench.two_meters(gap=1e-6)  # in km
+X_twin, y_twin = bench.two_odometers(gap=1e-6)  # in km
 bench.answers(X_twin, y_twin, methods=("inv", "solve"))
 
 # %% [markdown]
 r"""
-Of the slopes, a few at best. Your wrong digits may differ from your neighbour's, because they are magnified rounding errors.
+The slopes have lost nearly all sixteen. Your wrong digits may differ from your neighbour's, because they are magnified rounding errors.
 
 What magnifies them? Fitting means reaching $\hat y$ by going some way along each column. When two columns point almost the same way, a tiny sideways nudge takes a completely different mix.
 """
@@ -148,7 +152,7 @@ figures.near_twins()
 
 # %% [markdown]
 r"""
-To put a number on the danger, multiply $A$ by every vector $b$ of length 1. A circle goes in, and an ellipse comes out. The stretches along its axes are the **singular values** of $A$, one for each column. The largest over the smallest is the **condition number**, $\kappa$ (kappa).
+To put a number on the danger, multiply $A$ by every vector $b$ of length 1. With two columns, a circle goes in and an ellipse comes out. The stretches along its axes are the **singular values** of $A$, one for each column. The largest over the smallest is the **condition number**, $\kappa$ (kappa).
 
 A squashed direction is a change in $b$ that hardly shows in the predictions. Solving must undo the squash, and blows up any error with it.
 """
@@ -164,7 +168,7 @@ Now look at the third panel. $A^\top$ has the same stretches as $A$, and in $A^\
 
 $$\kappa(A^\top A) = \kappa(A)^2 .$$
 
-The meters have $\kappa \approx 10^7$, which should cost 7 digits. By forming $A^\top A$ we paid about 14, before `solve` had even begun.
+The odometers have $\kappa \approx 10^7$, which should cost 7 digits. By forming $A^\top A$ we paid about 14, before `solve` had even begun.
 """
 
 # %% [markdown]
@@ -201,7 +205,7 @@ The errors of `solve` lie along the squashed direction, where they cancel. Those
 
 ## QR: never square it
 
-If slanted columns are the trouble, straighten them. Shrink the first column to length 1, and call it $q_1$. From the second, remove the part along $q_1$; what is left, scaled to length 1, is $q_2$. Carry on through the columns.
+If slanted columns are the trouble, straighten them. Scale the first column, $a_1$, to length 1, and call it $q_1$. From the second, $a_2$, remove the part along $q_1$; what is left, scaled to length 1, is $q_2$. Carry on through the columns.
 """
 
 # %%
@@ -209,9 +213,16 @@ figures.square_axes()
 
 # %% [markdown]
 r"""
-This is the **QR factorisation**, $A = QR$. The columns of $Q$ are the new axes. $R$ holds the recipe for each old column, and since a column needs only the axes made so far, $R$ is **upper triangular**: zero below its diagonal.
+This is the **QR factorisation**, $A = QR$. The columns of $Q$ are the new axes. Each column of $R$ is the recipe for an old column. In the picture,
 
-Axes of length 1 at right angles have $Q^\top Q = I$, the **identity** matrix, which changes nothing. They span the same space as $A$, so the best residual is at right angles to them too:
+$$\begin{bmatrix} a_1 & a_2 \end{bmatrix} = \begin{bmatrix} q_1 & q_2 \end{bmatrix} \begin{bmatrix} 3.2 & 2.4 \\ 0 & 0.7 \end{bmatrix} .$$
+
+A recipe needs only the axes made so far, so $R$ is **upper triangular**: zero below its diagonal.
+"""
+
+# %% [markdown]
+r"""
+Axes of length 1 at right angles have $Q^\top Q = I$, the **identity** matrix, which changes nothing. They lie in the column space of $A$, so the best residual is at right angles to them too:
 
 $$Q^\top (y - QR\,b) = 0 \quad\Longrightarrow\quad \boxed{\; R\,b = Q^\top y \;}$$
 
@@ -245,7 +256,7 @@ def back_substitute(R, c):
 r"""
 ### Exercise: Fit by QR
 
-Return the least-squares coefficients, the intercept first, by QR. Let `np.linalg.qr` do the factoring: it returns `Q` and `R`, and keeps its right angles better than our simple recipe would. Any way of solving the triangle will do.
+Return the least-squares coefficients, the intercept first, by QR. Let `np.linalg.qr` do the factoring: it returns `Q` and `R`, and keeps its right angles better than our simple recipe would. For the triangle, use `np.linalg.solve` or your own `back_substitute`.
 
 Some cases have columns that agree to eight digits, so that $\kappa$ is $10^8$ or more. You must still get five digits of every coefficient right.
 """
@@ -262,7 +273,7 @@ def fit_qr(X, y):
 
 # %% [markdown]
 r"""
-One more method joins the race. `np.linalg.lstsq(A, y)` uses the **singular value decomposition** (SVD), which finds the axes of the ellipse and undoes each stretch in turn. It squares nothing either. Here is the exam again, with the two meters brought ever closer.
+One more method joins the race. `np.linalg.lstsq(A, y)` uses the **singular value decomposition** (SVD), which finds the axes of the ellipse and undoes each stretch in turn. It squares nothing either. Here is the exam again, with the two odometers brought ever closer.
 """
 
 # %%
@@ -270,7 +281,7 @@ figures.digits_lost()
 
 # %% [markdown]
 r"""
-You need no exotic meters to get there. Fit a polynomial, and the columns $x^8$ and $x^9$ are nearly twins. **Predict:** at what degree will `solve` have no correct digit left? Raise the degree until it happens, and then try $x$ from −1 to 1.
+You need no exotic odometers to get there. Fit a polynomial, and the columns $x^8$ and $x^9$ are nearly twins. **Predict:** at what degree will `solve` have no correct digit left? Raise the degree until it happens, and then try $x$ from −1 to 1.
 """
 
 # %%
@@ -288,7 +299,7 @@ bench.milliseconds(rows=50_000, features=20)
 
 # %% [markdown]
 r"""
-They are several times quicker, and when $\kappa$ is small they lose nothing that you would miss. But unless you fit thousands of models, milliseconds are a cheap price for digits. Make `lstsq` or QR your habit.
+`inv` and `solve` are much quicker, and when $\kappa$ is small they lose nothing that you would miss. But unless you fit thousands of models, milliseconds are a cheap price for digits. Make `lstsq` or QR your habit.
 
 ## Centre and scale
 
@@ -305,7 +316,7 @@ print(f"κ = {bench.condition(X_usa):.1e}. Correct digits:", bench.digits(X_usa,
 
 # %% [markdown]
 r"""
-QR wins again, though everyone beats the rule of thumb. It is too gloomy here, because much of this $\kappa$ comes only from how the numbers are written. GNP is in the hundreds of thousands beside a column of ones. And the years, 1947 to 1962, are nearly that column of ones times 1955.
+QR and `lstsq` win again, but all four do better than the rule of thumb says. That is because much of this $\kappa$ comes only from how the numbers are written. GNP is in the hundreds of thousands beside a column of ones. And the years, 1947 to 1962, are nearly that column of ones times 1955.
 
 Both are easy to cure. **Centre** each feature: subtract its mean. Then **scale** it: divide by its **standard deviation**, the root of its variance. Doing both is called **standardising**.
 """
@@ -329,17 +340,17 @@ def standardise_columns(X):
 
 # %% [markdown]
 r"""
-scikit-learn calls this `scale`. **Predict:** will it help Longley's data? Will it help the two meters?
+scikit-learn calls this `scale`. **Predict:** will it help Longley's data? Will it help the two odometers?
 """
 
 # %%
-for name, features, target in [("Longley", X_usa, y_usa), ("meters", X_twin, y_twin)]:
+for name, features, target in [("Longley", X_usa, y_usa), ("odometers", X_twin, y_twin)]:
     Z = scale(features)
-    print(f"{name:7}  κ = {bench.condition(Z):.1e}. Correct digits:", bench.digits(Z, target))
+    print(f"{name:9}  κ = {bench.condition(Z):.1e}. Correct digits:", bench.digits(Z, target))
 
 # %% [markdown]
 r"""
-Longley's $\kappa$ falls from five billion to about 110. The meters are hardly helped: twins are twins in any unit.
+Longley's $\kappa$ falls from five billion to about 110. The odometers are hardly helped: twins are twins in any unit.
 
 Standardising changes no prediction, but it does change what the coefficients mean. With means $m_j$ and standard deviations $s_j$, the fitted model is now
 
@@ -378,7 +389,7 @@ bench.answers(X_both, y)  # b1 is for km and b2 for metres; NaN means that the m
 
 # %% [markdown]
 r"""
-Some may give up, and the others disagree without a murmur. One column is a multiple of another, so the ellipse is squashed flat: a singular value is 0, and $\kappa$ is infinite. Such a design is **singular**. The same happens whenever a column is a mix of the others, as when the ones are added twice.
+Read down `b1`. A method may give up, but those that answer disagree, and none complains. One column is a multiple of another, so the ellipse is squashed flat: a singular value is 0, and $\kappa$ is infinite. Such a design is **singular**. The same happens whenever a column is a mix of the others, as when the ones are added twice.
 
 No method can be right, because the question has no single answer. Any split of the cost between the two columns makes the same predictions. Here are the splits of 3 minutes per km.
 """
@@ -417,7 +428,7 @@ r"""
 
 You can also do without a formula: start anywhere on the SSE bowl, and keep stepping downhill. This is **gradient descent**.
 
-Which way is down? Raise $b_j$ a little, and each residual falls by that much times its entry in column $j$. So the mean squared residual changes at the rate $-\frac{2}{n} \sum_i A_{ij} r_i$. These rates, one for each coefficient, are the **gradient**. Step against it, scaled by a **learning rate** of your choice:
+Which way is down? Raise $b_j$ a little, and each residual falls by that much times its entry in column $j$. So the derivative of the mean squared residual is $-\frac{2}{n}$ times the dot product of that column with $r$. Together these derivatives are the **gradient**, $-\frac{2}{n} A^\top r$. Step against it, scaled by a **learning rate** of your choice:
 
 $$b \;\leftarrow\; b + \text{rate} \times \frac{2}{n} A^\top (y - A b) .$$
 """
@@ -432,7 +443,7 @@ figures.two_bowls()
 
 # %% [markdown]
 r"""
-No. The valley is $\kappa$ times as long as it is wide. The rate must be low enough for its steep walls, and is then far too low for its floor. Descent pays for $\kappa^2$ in steps, so standardise first. It earns its keep when the data is too big to factor, or the model has no closed form.
+No. The valley is $\kappa$ times as long as it is wide. The rate must be low, or each step overshoots and lands higher up the opposite wall. But then it is far too low for the floor. The number of steps grows like $\kappa^2$, so standardise first. Descent earns its keep when the data is too big to factor, or the model has no closed form.
 """
 
 # %% [markdown]
@@ -484,7 +495,7 @@ r"""
 
 Now we can find the three minutes. Tuesday's column is the dispatch time in **Unix seconds**, counted from 1970. It has no effect on the duration. Over a year's log it varies by millions, while the distance varies by a few km.
 
-scikit-learn does not use the normal equations. It centres the columns, does not scale them, and calls an SVD-based `lstsq`. From version 1.9, the cut-off is `tol` times the largest singular value, and `tol` is `1e-6` unless you say otherwise. **Predict:** what falls below it?
+scikit-learn does not use the normal equations. It centres the columns, does not scale them, and calls an SVD-based `lstsq`, which treats singular values below its cut-off as zero. From version 1.9, that cut-off is `tol` times the largest singular value, and `tol` is `1e-6` unless you say otherwise. **Predict:** what falls below it?
 """
 
 # %%
@@ -495,9 +506,8 @@ slopes = {
     "lstsq, cut-off 1e-6": np.linalg.lstsq(centred, y - y.mean(), rcond=1e-6)[0],
     f"scikit-learn {sklearn.__version__}": LinearRegression(tol=1e-6).fit(X_tuesday, y).coef_,
 }
-print(f"{'':20}", *(f"{name:>8}" for name in ["km", "parcels", "rain", "seconds"]))
 for name, row in slopes.items():
-    print(f"{name:20}", *(f"{slope:z8.2f}" for slope in row))
+    print(f"{name:20} {row[0]:z.2f} minutes per km")
 
 # %%
 figures.cut_off()
@@ -506,7 +516,7 @@ figures.cut_off()
 r"""
 There they went. The seconds set the largest singular value. Beside it, distance, parcels and rain all looked like rounding error, and were thrown away. The policy for singular designs fired on a design that was merely in awkward units.
 
-Versions 1.7 and 1.8 ignore `tol` for ordinary arrays, so there the last row is right. The same notebook can change its answer on the day you upgrade.
+NumPy's own default cut-off is far lower, and keeps all four. So does scikit-learn before 1.9: the same notebook can change its answer on the day you upgrade.
 """
 
 # %% [markdown]
@@ -564,7 +574,7 @@ Reply in four to six sentences. Say what happened, what is wrong with the plan, 
 One point each:
 
 - Traces the zero to units, not to the deliveries: the seconds make one singular value huge, and the others fall below a cut-off that is relative to it.
-- Says that the formula is exact only in exact arithmetic: forming AᵀA squares the condition number, which can lose digits with no error raised.
+- Says that the formula is exact only in exact arithmetic: forming AᵀA squares the condition number, which can lose digits with no error raised. (On Tuesday's own data `inv` happens to work. A reply may say so, if it also names the risk.)
 - Proposes a sound repair: rescale or standardise the columns, or drop the time, and fit with QR or `lstsq`.
 - Names a check, such as the rank, the condition number, a second solver, or a problem with a known answer.
 

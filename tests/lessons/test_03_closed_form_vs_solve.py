@@ -184,8 +184,8 @@ def test_no_singular_value_is_near_its_cut_off():
             assert abs(np.log10(values / values[0] / tol + 1e-30)).min() > 0.5
 
 
-def test_the_two_meters_lose_their_digits_as_the_lesson_says():
-    X, y = data.two_meters(1e-6)
+def test_the_two_odometers_lose_their_digits_as_the_lesson_says():
+    X, y = data.two_odometers(1e-6)
     kept = data.digits(X, y)
     assert round(np.log10(data.condition(X))) == 7
     assert max(kept["inv"], kept["solve"]) < 5 < 7.5 < min(kept["QR"], kept["lstsq"])
@@ -226,10 +226,11 @@ def test_scikit_learns_cut_off_is_as_the_lesson_says():
 def test_tuesday_loses_the_three_minutes_on_any_version_and_finds_them_again():
     variables = demonstrations(LESSON)[0]["directions_kept"]
     assert abs(variables["slopes"]["lstsq, cut-off 1e-6"]).max() < 0.005
+    X, y = variables["X_tuesday"], variables["y"]
+    assert np.linalg.lstsq(variables["centred"], y - y.mean())[2] == 4
+    assert data.digits(X, y)["inv"] > 5
     assert f"the log says {variables['monday'].coef_[0]:.2f} minutes per km" in prose(LESSON)
-    in_days = LinearRegression(tol=1e-6).fit(
-        variables["X_tuesday"] / [1, 1, 1, 86400], variables["y"]
-    )
+    in_days = LinearRegression(tol=1e-6).fit(X / [1, 1, 1, 86400], y)
     assert (in_days.rank_, round(in_days.coef_[0], 2)) == (4, 3.09)
 
 

@@ -29,7 +29,7 @@ def stamped_deliveries() -> pd.DataFrame:
     return log
 
 
-def two_meters(gap: float) -> tuple[Array, Array]:
+def two_odometers(gap: float) -> tuple[Array, Array]:
     """Two readings of 50 distances, about `gap` km apart, and `y = 8 + 2 x1 + x2` with no noise."""
     random = np.random.RandomState(2)
     km = random.uniform(0.5, 10, 50)

@@ -100,7 +100,7 @@ def square_axes() -> Figure:
 def digits_lost() -> Figure:
     """Correct digits against the condition number, for four methods. QR and lstsq lose one digit
     for each factor of ten. Inv and solve lose two, and have none left beyond ten to the eighth."""
-    logs = [data.two_meters(gap) for gap in np.logspace(0, -10, 16)]
+    logs = [data.two_odometers(gap) for gap in np.logspace(0, -10, 16)]
     conditions = [data.condition(X) for X, _ in logs]
     kept = [data.digits(X, y) for X, y in logs]
     figure, axes = plots.panels()

@@ -42,6 +42,10 @@ standardise_columns = Function(
             "Your standard deviation divides by n − 1. Here it divides by n, as `np.std` does.",
             lambda X: (X - X.mean(axis=0)) / X.std(axis=0, ddof=1),
         ),
+        Mistake(
+            "`axis=1` gives one number for each row. You need one for each column.",
+            lambda X: (X - X.mean(axis=1)) / X.std(axis=1),
+        ),
     ],
     hints=[
         "Print `X.mean()` for a table with two columns. How many numbers should there be?",
@@ -120,6 +124,8 @@ equally_good = Numbers(
                 "the work of a unit of b1, so give b2 more of the job.",
                 "array([0, 1.5])": "That pair fits, but squares punish one large number. Sharing "
                 "the job is shorter.",
+                "array([1.5, 0.75])": "That pair fits, with half of the job each. But b2 does its "
+                "share with a smaller number, so give it more than half.",
             },
         ),
     ],
@@ -251,6 +257,8 @@ def _mixed_units(random: Random) -> Iterator[tuple[Array, float]]:
         yield X, tol
     km = random.uniform(1, 9, 6).round(1)
     yield np.column_stack([km, 2 * km, random.uniform(1, 9, 6).round(1)]), 1e-6
+    # Small throughout: only here does a cut-off of `tol` itself differ from standardising first.
+    yield random.randint(1, 99, (6, 2)) / 1e10, 1e-6
 
 
 directions_kept = Function(
@@ -283,6 +291,19 @@ directions_kept = Function(
             "You compare the columns' spreads. Two wide columns can still be copies of each "
             "other, and only the singular values show that.",
             lambda X, tol: _count_above(X.std(axis=0), tol),
+        ),
+        Mistake(
+            "You scale the columns as well. That cures the fault, so the alarm never rings. Only "
+            "centre them.",
+            lambda X, tol: _directions_kept(_standardised(X), tol),
+        ),
+        Mistake(
+            "You centre with one mean for the whole table. Each column needs its own.",
+            lambda X, tol: _count_above(np.linalg.svd(X - X.mean(), compute_uv=False), tol),
+        ),
+        Mistake(
+            "You always return p. `len` of a comparison counts the Falses as well as the Trues.",
+            lambda X, tol: X.shape[1],
         ),
     ],
     hints=[

@@ -54,6 +54,11 @@ design_matrix = Function(
             "two dimensions, or use a function that treats a vector as a column.",
             lambda X: np.hstack([np.ones(len(X)), X]),
         ),
+        Mistake(
+            "The result is flat, with a single 1 in front. Without `axis=1`, `np.insert` and "
+            "`np.append` flatten the table.",
+            lambda X: np.insert(X, 0, 1),
+        ),
     ],
     hints=[
         "You need as many ones as `X` has rows, and `len(X)` counts the rows.",
@@ -73,6 +78,8 @@ normal_by_hand = Numbers(
             "of AᵀA",
             slips={
                 "array([1, sum(x)])": "The ones times the ones is 1 + 1 + 1: it counts the rows.",
+                "array([1 + x[0] ** 2, 1 + x[0] * x[1]])": "You dot the rows of A with each other. "
+                "AᵀA is made of the dot products of its two columns.",
                 "array([sum(x**2), sum(x)])": "You put x first. The column of ones comes first.",
             },
         ),
@@ -167,6 +174,11 @@ fit_normal = Function(
             "by Aᵀ makes the system square.",
             lambda X, y: np.linalg.solve(design(X), y),
         ),
+        Mistake(
+            "`** -1` and `1 /` turn over each entry by itself, which is not the inverse of the "
+            "matrix. Use `np.linalg.solve`.",
+            lambda X, y: (design(X).T @ design(X)) ** -1 @ design(X).T @ y,
+        ),
     ],
     hints=[
         "Build A first. You may call your own `design_matrix`.",
@@ -203,6 +215,8 @@ digit_budget = Numbers(
             slips={
                 "digits_from_A": "The normal equations work on AᵀA, which has the square of A's "
                 "condition number.",
+                "0": "Squaring the condition number doubles the digits lost. It does not square "
+                "them.",
                 "2 * log10(condition)": "That many are lost to AᵀA. Take them from 16.",
             },
         ),
@@ -242,6 +256,7 @@ def _diagonal(R: Array) -> Array:
 
 back_substitute = Function(
     "back_substitute",
+    stretch=True,
     reference=_back_substitute,
     cases=_triangles,
     also_barred={
@@ -274,6 +289,10 @@ back_substitute = Function(
         Mistake(
             "The numbers are right but in reverse. The one that you find first belongs last.",
             lambda R, c: _back_substitute(R, c)[::-1],
+        ),
+        Mistake(
+            "You divide only the known terms by the diagonal entry. Subtract first, in brackets.",
+            lambda R, c: _back_substitute(R / np.diag(R)[:, None], c),
         ),
     ],
     hints=[
@@ -317,6 +336,11 @@ fit_qr = Function(
             "from right angles. Centring and scaling cannot cure that.",
             _from_normal_equations,
             trap="nearly equal columns",
+        ),
+        Mistake(
+            "The shapes in a product do not fit. Q has a row for each delivery, as `y` has, so it "
+            "is Qᵀ that multiplies `y`.",
+            _from_factors(lambda Q, R, y: Q @ y),
         ),
     ],
     hints=[
