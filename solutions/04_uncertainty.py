@@ -10,7 +10,7 @@ Both need a "give or take". You will be able to:
 - read an interval, a p-value and R², and catch them being misread;
 - give a window for one delivery, and get an interval when no formula applies.
 
-**About 90 minutes**, without the two stretch exercises. You need no statistics. The data is made up or simulated, except where a source is named.
+**About 90 minutes**, without the three stretch exercises. You need no statistics. The data is made up or simulated, except where a source is named.
 """
 
 # %%
@@ -68,54 +68,10 @@ figures.wobble()
 
 # %% [markdown]
 r"""
-Each bar counts the reruns that gave about that value. Both histograms are centred on the truth: least squares is **unbiased**. But you only ever get one draw, and ours put rain at half of its true value. The standard deviation of such a histogram is the coefficient's **standard error** (SE). Our job is to find it from one log, with no peeking.
+These are **histograms**: each bar counts the reruns that gave about that value. Both are centred on the truth, so least squares is **unbiased**. But you only ever get one log, or **sample**, and ours put rain at half of its true value.
 
-## Why least squares?
-
-First, could another rule wobble less? Try three on 20 deliveries: join the end points; join the means of the near half and the far half; or use least squares.
+The standard deviation of such a histogram is the coefficient's **standard error** (SE). Our job is to find it from one log, with no peeking.
 """
-
-# %%
-figures.three_rules()
-
-# %% [markdown]
-r"""
-That is no accident. Each rule is unbiased, and each is a weighted sum of the $y$ values. The **Gauss–Markov theorem** says that under assumptions 1 to 3, no such rule has a smaller standard error than least squares. It needs no bell curve. Nor does it promise anything about other kinds of rule, and lesson 08 has some that can do better.
-"""
-
-# %% [markdown]
-r"""
-Assumption 4 gives a second reason. Ask of any candidate line: if this were the truth, how plausible would our log be? The bell's height, or **density**, at a residual $r$ is
-
-$$f(r) = \frac{1}{\sigma\sqrt{2\pi}} \exp\left(-\frac{r^2}{2\sigma^2}\right).$$
-
-For independent trips the heights multiply, and their product is the line's **likelihood**. Multiplying exponentials adds their exponents, so it is a constant times $\exp(-\text{SSE} / 2\sigma^2)$. **The most likely line is the one with the least SSE.**
-"""
-
-# %%
-figures.likelihoods()
-
-# %% [markdown]
-r"""
-The square in "least squares" is the square in the bell. On the right is the likelihood of each slope, for nine deliveries of which one was very late. Believe in Laplace's noise instead, whose exponent holds $|r|$, and the same data favours another slope. Least squares is **maximum likelihood** only for independent normal noise of equal spread.
-"""
-
-# %% [markdown]
-r"""
-### Exercise: How likely is this line?
-
-Return the natural logarithm of the likelihood of these residuals, for normal noise with standard deviation `sigma`. Keep the constant. It must work even when the likelihood itself is too small for float64, so simplify on paper first.
-"""
-
-
-# %% answer="log_likelihood"
-def log_likelihood(residuals, sigma):
-    """residuals has shape (n,) and sigma is positive. Return one number."""
-    ### BEGIN SOLUTION
-    constant = -len(residuals) * np.log(sigma * np.sqrt(2 * np.pi))
-    return constant - np.sum(residuals**2) / (2 * sigma**2)
-    ### END SOLUTION
-
 
 # %% [markdown]
 r"""
@@ -131,7 +87,7 @@ print(f"on average, SSE / 5 = {mean_sse / 5:.1f} and SSE / 3 = {mean_sse / 3:.1f
 
 # %% [markdown]
 r"""
-Too low, because the line has leaned towards the noise. Through two points it would leave no residual at all. Each normal equation ties down one residual, so only $n - p - 1$ are free. These are the **degrees of freedom** (df). Divide by them, and you have our estimate of $\sigma$, the **residual standard error**:
+Too low, because the line has leaned towards the noise. Through two points it would leave no residual at all. Each of the $p + 1$ normal equations ties down one residual, so only $n - p - 1$ are free: here 3. These are the **degrees of freedom** (df). Divide by them, and you have our estimate of $\sigma$, the **residual standard error**:
 
 $$\text{RSE} = \sqrt{\frac{\text{SSE}}{n - p - 1}} .$$
 """
@@ -183,7 +139,9 @@ $$\boxed{\; \text{SE}(b_j) = \text{RSE} \times \sqrt{\left[(A^\top A)^{-1}\right
 r"""
 ### Exercise: Standard errors
 
-Fit `y` to `X` with an intercept, and return the standard error of every coefficient, the intercept's first. The cases have small condition numbers, so `np.linalg.inv` is safe.
+Fit by the normal equations, and return the standard error of every coefficient, the intercept's first. `X` has no column of ones. The cases have small condition numbers, so `np.linalg.inv` is safe, and `np.diag` takes a matrix's diagonal.
+
+You may call your `residual_standard_error`. Lesson 03's functions live in another notebook, so copy in what you need.
 """
 
 
@@ -219,9 +177,58 @@ So you need less noise, a wider spread of $x$, or more rows. Rain wobbles becaus
 
 # %% [markdown]
 r"""
+## Why least squares?
+
+Could another way of fitting wobble less? Try three on 20 deliveries: join the end points; join the means of the near half and the far half; or use least squares.
+"""
+
+# %%
+figures.three_rules()
+
+# %% [markdown]
+r"""
+Least squares wins, and that is no accident. Each rule is unbiased, and each is a weighted sum of the $y$ values. The **Gauss–Markov theorem** says that under assumptions 1 to 3, no such rule has a smaller standard error than least squares. It needs no bell curve. Nor does it promise anything about other kinds of rule, and lesson 08 has some that can do better.
+"""
+
+# %% [markdown]
+r"""
+Assumption 4 gives a second reason. Ask of any candidate line: if this were the truth, how plausible would our log be? The bell's height, or **density**, at a residual $r$ is
+
+$$f(r) = \frac{1}{\sigma\sqrt{2\pi}} \exp\left(-\frac{r^2}{2\sigma^2}\right).$$
+
+For independent trips the heights multiply, and their product is the line's **likelihood**. Multiplying exponentials adds their exponents, so it is a constant times $\exp(-\text{SSE} / 2\sigma^2)$. **The most likely line is the one with the least SSE.**
+"""
+
+# %%
+figures.likelihoods()
+
+# %% [markdown]
+r"""
+The square in "least squares" is the square in the bell. On the right is the likelihood of each slope, for nine deliveries of which one was very late. Believe in Laplace's noise instead, whose exponent holds $|r|$, and the same data favours another slope. Least squares is **maximum likelihood** only for independent normal noise of equal spread.
+"""
+
+# %% [markdown]
+r"""
+### Exercise: How likely is this line?
+
+Return the natural logarithm of the likelihood of these residuals, for normal noise with standard deviation `sigma`. Keep the constant. It must work even when the likelihood itself is too small for float64, so simplify on paper first.
+"""
+
+
+# %% answer="log_likelihood"
+def log_likelihood(residuals, sigma):
+    """residuals has shape (n,) and sigma is positive. Return one number."""
+    ### BEGIN SOLUTION
+    constant = -len(residuals) * np.log(sigma * np.sqrt(2 * np.pi))
+    return constant - np.sum(residuals**2) / (2 * sigma**2)
+    ### END SOLUTION
+
+
+# %% [markdown]
+r"""
 ## Intervals
 
-The reruns formed a bell too, so an estimate lands within about 2 standard errors of the truth 95 % of the time. So the range "estimate ± 2 SE" should catch the truth as often. The share of samples in which it does is its **coverage**. **Predict:** with five deliveries, will the coverage be 95 %? Choose "± 2 SE", and draw 1000.
+The reruns formed a bell too, so an estimate lands within about 2 standard errors of the truth 95 % of the time. The range "estimate ± 2 SE" should then catch the truth as often. The share of samples in which it does is its **coverage**. **Predict:** with five deliveries, will the coverage be 95 %? Choose "± 2 SE", and draw 1000.
 """
 
 # %%
@@ -231,7 +238,7 @@ labs.missed_intervals()
 r"""
 **Explain:** what moves from sample to sample, the truth or the interval? Could you tell, from inside one sample, that its interval had missed?
 
-"± 2 SE" covers only 86 %. The SE is itself an estimate, and with few rows it is sometimes far too small. So the miss, counted in estimated SEs, follows a curve with fatter tails than the bell: the **t distribution**. An area under the curve is a share of samples.
+"± 2 SE" covers only 86 %. The SE is itself an estimate, and with few rows it is sometimes far too small. So the gap between estimate and truth, counted in those SEs, follows a curve with fatter tails than the bell: the **t distribution**. An area under the curve is a share of samples.
 """
 
 # %%
@@ -294,11 +301,11 @@ uncertainty.report(big, ["intercept", "slope"])
 
 # %% [markdown]
 r"""
-The slope's interval, 14.27 to 14.82, holds the secret 14.52. The intercept came out as −0.17, but its interval holds 0. The last two columns put a number on that.
+The slope's interval, 14.27 to 14.82, holds the secret 14.52. The intercept came out as −0.17, but its interval holds 0, and the RSE is close to 10. That leaves the columns `t` and `p`, and the manager's question.
 
 ## Could it be luck?
 
-A **t test** plays the sceptic. Suppose that rain has no effect at all; this is the **null hypothesis**. Then $t = b / \text{SE}$ is pure luck, and follows the t distribution. The **p-value** is the chance that luck alone gives a $t$ at least as far from 0 as ours, on either side.
+A **t test** plays the sceptic. Suppose that rain has no effect at all; this is the **null hypothesis**. Then $t = b / \text{SE}$ is pure luck, and follows the t distribution. The **p-value** is the chance that luck alone gives a $t$ at least as far from 0 as ours, on either side. (This p has nothing to do with the number of features.)
 """
 
 # %%
@@ -359,16 +366,16 @@ print(f"{hits} of 100 junk columns are significant")
 r"""
 About one in twenty, which is just what 0.05 means. Try enough columns, report the winners, and you will always have a discovery.
 
-A p-value is the chance of such data if there is no effect. It is **not the chance that there is no effect**. The next exercise shows how far apart those two can be.
+A p-value is the chance of such data if there is no effect. It is **not the chance that there is no effect**, nor the chance that there is one. Nor does significant mean important: with enough rows, any trifle is significant. So read the interval.
 """
 
 # %% [markdown]
 r"""
 ### Exercise: A haul of discoveries
 
-An analyst tests 200 columns. In truth 180 are useless. The other 20 matter, and each has an even chance of reaching p < 0.05. How many useless columns should you expect to reach it? What share of the significant columns is then useless?
+How many discoveries are false? An analyst tests 200 columns. In truth 180 are useless. The other 20 matter, and each has an even chance of reaching p < 0.05. How many useless columns should you expect to reach it? What share of the significant columns is then useless?
 
-Another analyst tests just 20 columns, all useless and independent. What is the chance that at least one is significant?
+Another analyst tests just 20 columns, all useless and independent. What is the chance that at least one is significant? The chances of independent events multiply, so start with the chance that none is.
 """
 
 # %% answer="false_alarms"
@@ -380,9 +387,14 @@ false_alarms = {"false_hits": 9, "share_false": 0.47, "at_least_one": 0.64}
 r"""
 ### Exercise: Read the trials
 
-Nor does significant mean important: with enough rows, any trifle is significant. So read the interval.
+Suppose that the depot has tried six changes, such as new trolleys. A change pays its way if it saves 2 minutes a delivery. Which verdict does each trial's interval support? A to D are made from your key, and a verdict may come up twice.
 
-Suppose that the depot has tried six changes, such as new trolleys. A change pays its way if it saves 2 minutes a delivery. Give each trial the most precise verdict that its interval supports: `"worth it"`, `"real but small"`, `"small if any"` or `"too early to say"`. A to D are made from your key, and a verdict may come up twice.
+| verdict | Does it save time? | Does it pay its way? |
+|---|---|---|
+| `"worth it"` | yes | yes |
+| `"real but small"` | yes | no |
+| `"small if any"` | cannot tell | no |
+| `"too early to say"` | cannot tell | cannot tell |
 """
 
 # %%
@@ -450,7 +462,7 @@ On its own rows $R^2$ can never fall, since the fit is free to ignore a new colu
 
 ## A window for the customer
 
-Go back to one feature. The fitted line can be off in height, and off in tilt, which matters more the farther $x_0$ is from $\bar x$. The two variances add:
+Go back to one feature, and to a customer at distance $x_0$. The fitted line can be off in height, like any mean of $n$ noisy values. It can also be off in slope, which matters more the farther $x_0$ is from $\bar x$. The two variances add:
 
 $$\text{SE}_\text{line}^2 = \frac{\text{RSE}^2}{n} + (x_0 - \bar x)^2 \, \frac{\text{RSE}^2}{S_{xx}} .$$
 
@@ -501,7 +513,7 @@ which_interval = {
 r"""
 ### Exercise: Promise a window
 
-Fit a line to `x` and `y`, and return the 95 % prediction interval for one new delivery at `x_new`. You have earned a library for the fitting: `olslab.fit(x, y)` has `.intercept`, `.slopes`, `.rse` and `.df`.
+Fit a line to `x` and `y`, and return the 95 % prediction interval for one new delivery at `x_new`, which is $x_0$ above. You may call your `t_interval`, and you have earned a library for the fitting: `olslab.fit(x, y)` has `.intercept`, `.slopes[0]`, `.rse` and `.df`.
 """
 
 
@@ -566,7 +578,9 @@ def bootstrap_interval(x, y, rows):
 
 # %% [markdown]
 r"""
-And the rain? Thirty deliveries could not settle it, but they can tell us what would. To shrink ± 2.5 minutes to ± 1 takes about $2.5^2$ times as many rows, or nearly 200. Lesson 03's log has 200.
+## And the rain?
+
+Thirty deliveries could not settle it, but they can tell us what would. To shrink ± 2.5 minutes to ± 1 takes about $2.5^2$ times as many rows, or nearly 200. Lesson 03's log has 200.
 """
 
 # %%
@@ -578,7 +592,7 @@ The couriers were right.
 
 ## What to remember
 
-- A coefficient is one draw. Its standard error says how far other draws would scatter.
+- A coefficient comes from one sample. Its standard error says how far it would scatter over others.
 - Use $t^*$, with $n - p - 1$ degrees of freedom. The 95 % belongs to the recipe.
 - A p-value is neither the chance of no effect nor the size of one. Report the interval.
 - $R^2$ compares a model with the mean. It does not say whether the model is right.

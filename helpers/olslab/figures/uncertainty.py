@@ -161,7 +161,7 @@ def trials(key: str) -> Figure:
         axes.plot(np.mean(ends), row, "o", color=DATA)
     for x, name, dashes in ((0, "no saving", "-"), (data.WORTHWHILE, "pays its way", "--")):
         axes.axvline(x, color=TRUTH, lw=1, ls=dashes)
-        axes.text(x + 0.08, -0.55, name)
+        axes.annotate(name, (x, -0.55), ha="center", backgroundcolor="white")
     axes.set_yticks(range(len(intervals)), list(intervals))
     axes.set(xlabel="saving (min per delivery)", xlim=(-3.2, 6.4), ylim=(5.6, -1))
     axes.set_title("Six trials, six 95 % intervals")

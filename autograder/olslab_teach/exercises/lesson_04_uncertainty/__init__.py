@@ -18,9 +18,9 @@ from olslab_teach.exercises.lesson_04_uncertainty.estimates import (
 )
 
 EXERCISES = [
-    log_likelihood,
     residual_standard_error,
     standard_errors,
+    log_likelihood,
     hours_studied,
     t_interval,
     p_value,

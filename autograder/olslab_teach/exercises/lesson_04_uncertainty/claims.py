@@ -60,6 +60,11 @@ p_value = Function(
             lambda t, df: 2 * (1 - stdtr(df, abs(t))),
             trap="far tail",
         ),
+        Mistake(
+            "You always get 1: the areas left and right of one point make up the whole curve. The "
+            "two tails begin at −|t| and at |t|.",
+            lambda t, df: 1.0,
+        ),
     ],
     hints=[
         "The curve is symmetric, so the two tails have the same area.",
@@ -69,6 +74,7 @@ p_value = Function(
 
 false_alarms = Numbers(
     "false_alarms",
+    stretch=True,
     steps=[
         Step(
             "false_hits",
@@ -193,6 +199,10 @@ r_squared = Function(
             "You stop at 0. Predictions that are worse than the mean have a negative R².",
             lambda y, y_hat: max(0, _r_squared(y, y_hat)),
         ),
+        Mistake(
+            "Your TSS measures the predictions from the mean. Measure the observed `y` from it.",
+            lambda y, y_hat: 1 - np.sum((y - y_hat) ** 2) / np.sum((y_hat - y.mean()) ** 2),
+        ),
     ],
     hints=[
         "You need two sums of squares: of `y - y_hat`, and of `y` minus its own mean.",
@@ -239,6 +249,11 @@ def _with_errors_added(x: Array, y: Array, x_new: float) -> Array:
     return np.add(of_line, of_luck) - np.mean(of_luck)
 
 
+def _with_sxx(x: Array, y: Array, x_new: float, sxx: float) -> tuple[float, float]:
+    leverage = 1 / len(x) + (x_new - x.mean()) ** 2 / sxx
+    return _window(x, y, x_new, luck=1 + leverage, line=0)
+
+
 def _scatter(random: Random, n: int) -> tuple[Array, Array]:
     x = (random.permutation(n) + random.uniform(0, 0.9, n)).round(1)
     return x, (20 + random.uniform(-3, 3) * x + random.normal(0, 2, n)).round(1)
@@ -282,6 +297,24 @@ prediction_interval = Function(
         Mistake(
             "Your t* has n − 1 degrees of freedom. A line has two coefficients.",
             lambda x, y, x_new: _window(x, y, x_new, t=stdtrit(len(x) - 1, 0.975)),
+        ),
+        Mistake(
+            "Your Sxx measures x from 0. Measure it from the mean of x.",
+            lambda x, y, x_new: _with_sxx(x, y, x_new, x @ x),
+        ),
+        Mistake(
+            "You use the variance of x for Sxx. Sxx is the sum of the squares, not their mean.",
+            lambda x, y, x_new: _with_sxx(x, y, x_new, x.var()),
+        ),
+        Mistake(
+            "The numbers are right, but each end is an array of one number. `.slopes` and "
+            "`.predict` give arrays, so take entry `[0]`.",
+            lambda *given: np.array(_window(*given))[:, None],
+        ),
+        Mistake(
+            "`.predict` takes a list of new x values, not a bare number. Pass `[x_new]`, and take "
+            "entry `[0]` of the result.",
+            lambda x, y, x_new: fit(x, y).predict(x_new),
         ),
     ],
     hints=[

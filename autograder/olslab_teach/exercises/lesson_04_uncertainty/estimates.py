@@ -57,6 +57,10 @@ log_likelihood = Function(
             lambda r, sigma: np.log(np.exp(_log_likelihood(r, sigma))),
             trap="tiny likelihood",
         ),
+        Mistake(
+            "You divide by 2 and then multiply by σ². Put 2σ² in brackets.",
+            lambda r, sigma: _log_likelihood(r * sigma**2, sigma),
+        ),
     ],
     hints=[
         "The logarithm turns the product into a sum, and cancels the `exp`.",
@@ -110,6 +114,10 @@ residual_standard_error = Function(
         Mistake(
             "That is the average miss. The RSE squares the residuals first.",
             lambda y, y_hat, p: np.abs(y - y_hat).mean(),
+        ),
+        Mistake(
+            "You divide by n, and then take away p and 1. Put n − p − 1 in brackets.",
+            lambda y, y_hat, p: np.sqrt(np.mean((y - y_hat) ** 2) - p - 1),
         ),
     ],
     hints=[
@@ -182,10 +190,14 @@ standard_errors = Function(
             "You invert the diagonal of AᵀA. Invert the whole matrix, and then take its diagonal.",
             lambda X, y: fit(X, y).rse / np.sqrt([len(y), *np.sum(X**2, axis=0)]),
         ),
+        Mistake(
+            "The root of the diagonal entry is missing.",
+            lambda X, y: _standard_errors(X, y) ** 2 / fit(X, y).rse,
+        ),
     ],
     hints=[
         "Build A, solve the normal equations as in lesson 03, and get the RSE from the residuals.",
-        "`np.diag(M)` is the diagonal of M. This time you do need `np.linalg.inv`.",
+        "Invert AᵀA, take the root of its diagonal, and multiply by the RSE. p is `X.shape[1]`.",
     ],
 )
 
@@ -221,6 +233,10 @@ hours_studied = Numbers(
             slips={
                 "slope + array([-1, 1]) * 1.96 * se": "1.96 is for a known σ. Take t* from the "
                 "table.",
+                "slope + array([-1, 1]) * 2 * se": "± 2 SE is too narrow with so few rows. Take t* "
+                "from the table.",
+                "slope + array([-1, 1]) * 2.78 * se": "You read the table at n − 1. Read it at the "
+                "degrees of freedom.",
                 "slope + array([-1, 1]) * 2.57 * se": "You read the table at n. Read it at the "
                 "degrees of freedom.",
                 "slope + array([-1, 1]) * 3.18 * rse": "The RSE is the spread of one score. Use "
@@ -279,6 +295,15 @@ t_interval = Function(
         Mistake(
             "The ends are swapped. You took t* from the left tail, where it is negative.",
             lambda *given: _t_interval(*given)[::-1],
+        ),
+        Mistake(
+            "Adding 0.025 is right for 95 % only. Each tail holds half of what `level` leaves out.",
+            lambda b, se, df, level: _t_interval(b, se, df, 2 * level - 0.95),
+        ),
+        Mistake(
+            "Half of `level` is the area from the centre to t*. `ppf` also counts the whole left "
+            "half of the curve.",
+            lambda b, se, df, level: around(b, stdtrit(df, level / 2) * se),
         ),
     ],
     hints=[
