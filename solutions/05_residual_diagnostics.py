@@ -11,7 +11,7 @@ No summary number will tell you, but the residuals will. You will be able to:
 - test a fit on rows that it has never seen;
 - measure how hard a single row pulls on the fit.
 
-**About 90 minutes**, without the two stretch exercises. The deliveries are simulated. Real data is named where it appears.
+**About 90 minutes**, without the three stretch exercises. The deliveries are simulated. Real data is named where it appears.
 """
 
 # %%
@@ -48,9 +48,9 @@ figures.anscombe()
 
 # %% [markdown]
 r"""
-Only the first deserves its report. The bottom row shows **residual plots**: take the line away, and look at what is left. If the model has caught everything, that is noise, a level band of even width. Any shape is something that the model missed.
+Only the first deserves its report. The bottom row shows **residual plots**: take the line away, and look at what is left. If the model has caught everything, that is noise, a level band of even width. A clear shape is something that the model missed.
 
-With several features there is no single $x$, so we put the fitted value $\hat y$ along the bottom. That works for any model.
+With several features there is no single $x$, so we put each row's prediction $\hat y$, its **fitted value**, along the bottom. That works for any model.
 
 ## Pattern 1: the curve
 
@@ -77,7 +77,7 @@ A ruler line with a slope of 1.5 minutes per km passes through the point of mean
 |---|---|---|---|---|---|
 | $r$ (min) | −6 | −1 | 2 | 3 | 2 |
 
-Find the `tilt`, which is the least-squares slope of $r$ on $x$. Turn the line about the point of means to remove it, and give the new slope and the residuals that are left over. What shape are they?
+Find the `tilt`, which is the least-squares slope of $r$ on $x$. Turn the line about the point of means to remove it, and give the new slope and the residuals that are left over. Then sketch them: is there a bow?
 """
 
 # %% answer="tilt_or_bow"
@@ -89,7 +89,7 @@ tilt_or_bow = {"tilt": 2, "best_slope": 3.5, "left_over": [-2, 1, 2, 1, -2]}
 r"""
 ### Exercise: Average the noise away
 
-In a noisy plot, a bow is easier to see in averages. Put the rows in order of `fitted`, cut them into `k` bands with equally many rows, and return each band's mean residual, from the lowest band to the highest. `k` divides the number of rows. With three bands, a bow reads −, +, − or +, −, +.
+In a noisy plot, a bow is easier to see in averages. Put the rows in order of `fitted` (`np.argsort` helps), cut them into `k` bands with equally many rows, and return each band's mean residual, from the lowest band to the highest. `k` divides the number of rows. With three bands, a bow reads −, +, − or +, −, +.
 """
 
 
@@ -113,7 +113,7 @@ figures.depot_funnel()
 
 # %% [markdown]
 r"""
-There is no bow, but the spread changes: a long trip meets more traffic lights. Changing spread is called **heteroscedasticity**, and lesson 04's formulas assumed that there was none.
+There is no bow, but the spread changes: a long trip meets more traffic lights. A funnel can open either way. Changing spread is called **heteroscedasticity**, and lesson 04's formulas assumed that there was none.
 
 The true slope here is 3 minutes per km. **Predict:** over a thousand such logs, will the fitted slopes be off on average? Will their standard errors?
 """
@@ -134,16 +134,16 @@ The slopes are right on average, but one interval in four misses. **A funnel bia
 
 $$b_1 = \frac{S_{xy}}{S_{xx}} = \sum_i w_i \, y_i, \qquad w_i = \frac{x_i - \bar x}{S_{xx}} .$$
 
-Each row's noise averages zero, whatever its size, so the sum is right on average. But its variance is $\sum_i w_i^2 \sigma_i^2$, where $\sigma_i$ is the noise of row $i$.
+Each row's noise averages zero, whatever its size, so the sum is right on average. But its variance is $\sum_i w_i^2 \sigma_i^2$, as in lesson 04, except that each row's noise now has its own standard deviation, $\sigma_i$.
 """
 
 # %% [markdown]
 r"""
-The classical formula puts one RSE in the place of every $\sigma_i$. Here the far trips have both the largest weights and the most noise, so it claims too little. Instead, let each row speak for its own noise:
+Lesson 04's formula, the **classical** standard error, puts one RSE in the place of every $\sigma_i$. Here the far trips have both the largest weights and the most noise, so it claims too little. Instead, let each row speak for its own noise:
 
 $$\boxed{\; \text{robust SE}(b_1) = \sqrt{\sum_i w_i^2 \, r_i^2} \;}$$
 
-One residual is a poor guess at one $\sigma_i$, but over many rows the errors even out. Libraries call this **robust standard error** HC0. With few rows it runs small, and their HC3 is safer.
+One residual is a poor guess at one $\sigma_i$, but over many rows the errors even out. This is the **robust standard error**. Libraries call it HC0, and offer a variant, HC3, that is safer with few rows.
 """
 
 # %% [markdown]
@@ -167,7 +167,7 @@ def robust_slope_error(x, y):
 
 # %% [markdown]
 r"""
-Real data does this all the time. You fitted Engel's households in lesson 02, without looking at the residuals.
+Real data does this all the time. In lesson 04, the bootstrap found the classical interval for Engel's households far too narrow. The residuals show why.
 """
 
 # %%
@@ -183,13 +183,13 @@ print(f"classical SE of the slope: {olslab.fit(income, food).standard_errors[1]:
 
 # %% [markdown]
 r"""
-Add a cell and run `robust_slope_error(income, food)`. You should get 0.052, more than three times as much.
+Add a cell and run `robust_slope_error(income, food)`. You should get 0.052, more than three times as much, which bears the bootstrap out.
 
 ## Pattern 3: heavy tails
 
 Most trips go to plan, and now and then one is wildly off. Noise has **heavy tails** if its far misses are much more common than a normal bell allows.
 
-A **Q-Q plot** shows this best. Sort the residuals, and plot each against its **normal score**: where a value of that rank would typically fall in a normal sample.
+A **Q-Q plot** shows this best. Sort the residuals, and plot each against its **normal score**: where the lowest, the second lowest and so on would typically fall if the noise were normal, with $\sigma = 1$. Normal residuals then lie along a straight line.
 """
 
 # %%
@@ -197,14 +197,14 @@ figures.tails()
 
 # %% [markdown]
 r"""
-The line is still right on average, and with plenty of rows its standard errors hold up, since a slope averages over many misses. A prediction interval is about one miss, so nothing averages out: "99 % sure" will fail too often.
+With heavy tails the lowest residuals are too low for that line, and the highest too high. The fit is still right on average, and with plenty of rows its standard errors hold up, since a slope averages over many misses. A prediction interval is about one miss, so nothing averages out: "99 % sure" will fail too often.
 """
 
 # %% [markdown]
 r"""
 ### Exercise: Make a Q-Q plot's points
 
-Return `(scores, ordered)`: the normal scores, and the residuals from lowest to highest. Counting $i$ from 1 to $n$, score $i$ is the point that has a share $(i - 0.5)/n$ of the standard normal bell to its left. `stats.norm.ppf(share)` finds that point.
+Return `(scores, ordered)`: the normal scores, and the residuals from lowest to highest. Counting $i$ from 1 to $n$, score $i$ is the point that has a share $(i - 0.5)/n$ of the bell to its left. `stats.norm.ppf(share)` finds that point.
 """
 
 
@@ -234,7 +234,7 @@ figures.co2_runs()
 r"""
 The line has missed the seasons. When each residual resembles the one before, they are **autocorrelated**. To measure it, put them in order of time and multiply neighbours:
 
-$$\text{lag correlation} = \frac{\sum_t r_t \, r_{t-1}}{\sum_t r_t^2} .$$
+$$\text{lag correlation} = \frac{\sum_i r_i \, r_{i-1}}{\sum_i r_i^2} .$$
 
 Independent noise gives about 0. These residuals give 0.98.
 
@@ -249,14 +249,14 @@ print(f"a 'significant' trend in {np.mean(found):.0%} of the logs")
 
 # %% [markdown]
 r"""
-Nearly two times in three, where it should be one in twenty. The test counts 100 independent witnesses, but most of them are repeating what they heard yesterday. Robust standard errors of our kind do not help, since they too assume independent rows. Add the feature that causes the runs, if you can find it, or analyse blocks of time that are longer than a run.
+Nearly two times in three, where it should be one in twenty. The test counts 100 independent witnesses, but most of them are repeating what they heard yesterday. Robust standard errors of our kind do not help, since they too assume independent rows. Add the feature that causes the runs, if you can find it, or fit to averages over blocks of time that are longer than a run.
 """
 
 # %% [markdown]
 r"""
 ### Exercise: Find the bug
 
-A colleague's function gives the right lag correlation for Mauna Loa. On the depot's export, which lists one residual for each day and is sorted by courier, it finds no runs, although the plot is full of them. Repair it.
+A colleague's function gives the right lag correlation for Mauna Loa. On the depot's export, which lists one residual for each day and is sorted by courier, it finds no runs, although the plot is full of them. Repair it. `np.argsort(v)` gives the positions that would put `v` in order.
 """
 
 
@@ -274,7 +274,7 @@ def lag_correlation(day, r):
 r"""
 ## Pattern 5: groups
 
-Flats take longer than houses, because of the stairs. If no column says which is which, the line runs between the two and suits neither. Real groups usually overlap, as on the right, where penguins' body mass is fitted from their flipper length. So mark your residuals by every label that you have.
+Flats take longer than houses, because of the stairs. If no column says which is which, the line runs between the two and suits neither. Beside that simulation stand real penguins, with their body mass fitted from their flipper length.
 """
 
 # %%
@@ -285,7 +285,7 @@ figures.groups()
 
 # %% [markdown]
 r"""
-Groups are good news, because they point to a feature that you can add (lesson 06).
+Real groups usually overlap. The penguins' residuals show no gap, yet most males lie above zero and most females below. So mark your residuals by every label that you have. Groups are good news, because they point to a feature that you can add (lesson 06).
 
 ## Or nothing at all
 
@@ -336,11 +336,9 @@ for label, (y_hat, miss) in residual_diagnostics.residual_plots(my_key).items():
 r"""
 ## Rows that the fit has never seen
 
-So far the model has marked its own homework. For a fairer test, fit it on some rows, the **training** rows, and keep others back. Then score its predictions for the $m$ **held-out** rows by their root mean squared error:
+So far the model has marked its own homework. For a fairer test, fit it on the training rows, and score it on others that you have **held out**. The score is lesson 01's RMSE, the root of the mean squared residual. Unlike the RSE it divides by the plain count, since no coefficient was fitted to these rows.
 
-$$\text{RMSE} = \sqrt{\frac{1}{m} \sum_i (y_i - \hat y_i)^2} .$$
-
-Unlike the RSE it divides by the plain count, since these rows paid for no coefficient. **Predict:** the model is correct, and the noise is 3 minutes. Will the RMSE be 3 on the training rows? On held-out rows?
+**Predict:** the model is correct, and the noise is 3 minutes. Will the RMSE be 3 on the training rows? On held-out rows?
 """
 
 # %%
@@ -398,7 +396,7 @@ figures.lever()
 
 # %% [markdown]
 r"""
-The share by which the line follows a row is that row's **leverage**, $h_i$. To find it, put lesson 03's coefficients into the predictions:
+The share by which the line follows a row is that row's **leverage**, $h_i$: here 0.13 and 0.84. To find it without refitting, put lesson 03's coefficients into the predictions:
 
 $$\hat y = A b = \underbrace{A (A^\top A)^{-1} A^\top}_{H} \, y .$$
 
@@ -411,7 +409,7 @@ There is no $y$ in $H$, so leverage says only how unusual a row's *features* are
 
 $$h_i = \frac{1}{n} + \frac{(x_i - \bar x)^2}{S_{xx}} .$$
 
-The far point in Anscombe's fourth set has $h = 1$. The line goes wherever it goes, so its residual is always zero.
+The far point in Anscombe's fourth set has $h = 1$. Move it, and the line follows all the way, so its residual is always zero.
 """
 
 # %% [markdown]
@@ -433,7 +431,7 @@ def leverage(X):
 
 # %% [markdown]
 r"""
-For a second opinion, compare `leverage(income[:, None]).max()` with this.
+For a second opinion, compare `leverage(income[:, None]).max()` with this. The `[:, None]` turns shape (n,) into a table of one column.
 """
 
 # %%
@@ -472,7 +470,7 @@ This is the **studentised residual**. With normal noise, about 1 in 20 lies beyo
 
 # %% [markdown]
 r"""
-Leverage is the power to move the fit. **Influence** is using it. Leave row $i$ out, refit, and add up how far all the predictions move. On the scale of the noise, that is **Cook's distance**:
+Leverage is the power to move the fit. **Influence** is using it. Leave row $i$ out, refit, and add up the squares of how far the predictions move. On the scale of the noise, that is **Cook's distance**:
 
 $$D_i = \frac{\sum_j \big(\hat y_j - \hat y_j^{\text{ without } i}\big)^2}{(p + 1) \, \text{RSE}^2} \; = \; \frac{t_i^2}{p + 1} \cdot \frac{h_i}{1 - h_i} .$$
 

@@ -109,7 +109,9 @@ def test_the_numbers_in_the_prose():
     engel = ols(households.income, households.food)
     cooks = engel.get_influence().cooks_distance[0]
     co2 = ols((weeks.date - weeks.date.min()).dt.days, weeks.co2_ppm)
+    pull = ols([1, 2, 3, 4, 5, 6, 7, 16], np.arange(8)).get_influence().hat_matrix_diag
     for phrase in [
+        f"here {pull[4]:.2f} and {pull[7]:.2f}",
         f"an R² of {ols(*data.depot_log()).rsquared:.2f}",
         f"You should get {engel.HC0_se[1]:.3f}",
         f"richest household scores {cooks[households.income.argmax()]:.1f}",

@@ -70,6 +70,10 @@ held_out_rmse = Function(
             "You add the squares up. Average them, or the score grows with the number of rows.",
             lambda *split: np.linalg.norm(_misses(*split)),
         ),
+        Mistake(
+            "You divide by the number of training rows. Average over the held-out rows.",
+            lambda X, y, *held: np.linalg.norm(_misses(X, y, *held)) / np.sqrt(len(y)),
+        ),
     ],
     hints=[
         "`olslab.fit(X, y)` returns a model, and its `.predict` takes other rows.",
@@ -154,6 +158,11 @@ left_out_misses = Function(
             "The signs are reversed. A miss is observed minus predicted.",
             lambda X, y: -_left_out_misses(X, y),
         ),
+        Mistake(
+            "You divide by h, the share that the line follows. The residual is the share that it "
+            "does not follow.",
+            lambda X, y: _residuals(X, y) / _leverage(X),
+        ),
     ],
     hints=[
         "The row moves by e and the fit follows by h × e. The gap that is left is the residual r.",
@@ -194,6 +203,8 @@ one_far_trip = Numbers(
             slips={
                 "studentised**2 * leverage / (1 - leverage)": "Divide by p + 1, which is 2: the "
                 "intercept counts.",
+                "-(studentised**2) / 2 * leverage / (1 - leverage)": "A square is never negative. "
+                "Put the studentised residual in brackets before you square it.",
                 "studentised**2 / 2 * leverage": "The last factor is h over 1 − h, not h alone.",
             },
         ),
@@ -205,16 +216,14 @@ one_far_trip = Numbers(
 )
 
 
+def _cooks(A: Array, y: Array, coefficients: int) -> Array:
+    hat = _hat(A)
+    h, r = np.diag(hat), y - hat @ y
+    return (r / (1 - h)) ** 2 * h / (coefficients * (r @ r) / (len(y) - coefficients))
+
+
 def _cooks_distance(X: Array, y: Array) -> Array:
-    hat = _hat(_design(X))
-    h, r, k = np.diag(hat), y - hat @ y, X.shape[1] + 1
-    return (r / (1 - h)) ** 2 * h / (k * (r @ r) / (len(y) - k))
-
-
-def _cooks_without_intercept(X: Array, y: Array) -> Array:
-    hat = _hat(X)
-    h, r, (n, p) = np.diag(hat), y - hat @ y, X.shape
-    return (r / (1 - h)) ** 2 * h / (p * (r @ r) / (n - p))
+    return _cooks(_design(X), y, X.shape[1] + 1)
 
 
 cooks_distance = Function(
@@ -247,7 +256,16 @@ cooks_distance = Function(
         ),
         Mistake(
             "Your fit has no intercept. Add the column of ones.",
-            _cooks_without_intercept,
+            lambda X, y: _cooks(X, y, X.shape[1]),
+        ),
+        Mistake(
+            "The intercept is counted twice. p is the number of columns of `X`, not of A.",
+            lambda X, y: _cooks(_design(X), y, X.shape[1] + 2),
+        ),
+        Mistake(
+            "There is one factor of 1 − h too many below the line. The studentised residual "
+            "divides by its root.",
+            lambda X, y: _cooks_distance(X, y) / (1 - _leverage(X)),
         ),
     ],
     hints=[

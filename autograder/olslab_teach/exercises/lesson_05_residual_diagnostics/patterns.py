@@ -36,6 +36,8 @@ tilt_or_bow = Numbers(
             slips={
                 "r - tilt * x": "The line turns about the point of means, so it rises by "
                 "tilt × (x − 3), not by tilt × x.",
+                "r - tilt * (x - 1)": "You turn the line about its first point. Turn it about the "
+                "point of means, at x = 3.",
                 "r + tilt * (x - 3)": "Where the line rises, the residual falls. Subtract.",
                 "r - best_slope * (x - 3)": "The old slope is already out of these residuals. "
                 "Take out only the tilt.",
@@ -64,6 +66,7 @@ def _bowed_residuals(random: Random) -> Iterator[tuple[Array, Array, int]]:
 band_means = Function(
     "band_means",
     points=1,
+    stretch=True,
     from_scratch=False,
     reference=_band_means,
     cases=_bowed_residuals,
@@ -113,6 +116,11 @@ def _classical_slope_error(x: Array, y: Array, df: int) -> float:
     return float(np.sqrt((w @ w) * (r @ r) / df))
 
 
+def _without_intercept(x: Array, y: Array) -> float:
+    w = _weights_and_residuals(x, y)[0]
+    return float(np.linalg.norm(w * (y - (w @ y) * x)))
+
+
 def _funnels(random: Random) -> Iterator[tuple[Array, Array]]:
     yield np.array([1.0, 2, 3, 6]), np.array([4.0, 5, 10, 13])
     for n, slope in ((6, -2.0), (9, 0.5), (14, 3.0)):
@@ -152,6 +160,11 @@ robust_slope_error = Function(
             "exercise asks for the plain formula.",
             lambda x, y: _robust_slope_error(x, y) * np.sqrt(len(x) / (len(x) - 2)),
         ),
+        Mistake(
+            "You multiply two sums. Multiply row by row first, and then add up once.",
+            lambda x, y: _classical_slope_error(x, y, 1),
+        ),
+        Mistake("Your residuals leave out the line's intercept.", _without_intercept),
     ],
     hints=[
         "You need two arrays of length n: the weights w, and the residuals r of the fitted line.",
@@ -202,6 +215,10 @@ qq_points = Function(
         Mistake(
             "`cdf` goes from a place on the bell to a share. You need the way back, `ppf`.",
             lambda r: ([NormalDist().cdf((i + 0.5) / len(r)) for i in range(len(r))], np.sort(r)),
+        ),
+        Mistake(
+            "Your i starts at 0, so the first share is negative and has no score. Count from 1.",
+            lambda r: ([np.nan, *_qq_points(r)[0][:-1]], np.sort(r)),
         ),
     ],
     hints=[
@@ -254,10 +271,14 @@ lag_correlation = Function(
             "little. Keep the formula as it was.",
             lambda day, r: np.corrcoef((s := r[np.argsort(day)])[1:], s[:-1])[0, 1],
         ),
+        Mistake(
+            "The days are dates, not positions in `r`. Index with the positions that sort them.",
+            lambda day, r: _neighbours(r[day]),
+        ),
     ],
     hints=[
         "Which of the two inputs does the function never use?",
-        "Neighbours in the array must be neighbours in time. `np.argsort` gives the order.",
+        "Neighbours in the array must be neighbours in time. Index `r` with the days' order.",
     ],
 )
 
