@@ -15,7 +15,7 @@ Three reports land on the depot manager's desk. Each comes from least squares, w
 - put categories into a model, and avoid ranking features by their slopes;
 - recognise a slope that belongs to something else.
 
-**About 90 minutes**, without the two stretch exercises. The deliveries are made up or simulated. Real data is named where it appears.
+**About 90 minutes**, without the three stretch exercises. The deliveries are made up or simulated. Real data is named where it appears.
 """
 
 # %%
@@ -66,7 +66,7 @@ r"""
 r"""
 ### Exercise: What kind of point?
 
-Judge each ringed point against the trend of the *others*. Is it `"ordinary"`, an `"outlier only"` (off the trend, without leverage), `"leverage only"` (far out, on the trend) or `"influential"` (both)? Plots A to D are made from your key, and an answer may occur twice.
+Judge each ringed point against the trend of the *others*. Is it `"ordinary"`, an `"outlier only"` (at a usual distance, off the trend), `"leverage only"` (far out, on the trend) or `"influential"` (far out, off the trend)? Plots A to D are made from your key, and an answer may occur twice.
 """
 
 # %%
@@ -100,16 +100,16 @@ for bad_row in [(9, 60), (60, 0)]:
 
 # %% [markdown]
 r"""
-It shrugs off the first, and falls for the second. It too watches the residuals, and a row with enough leverage does not leave a large one.
+It shrugs off the first, and falls for the second. Huber looks for large residuals, and a row with enough leverage does not leave one.
 
-**Fix:** find out where the row came from. This one was a cancelled order, logged as 0 minutes. It was never a delivery, so it goes, and report 1 goes with it. A wrong record that can be recovered is corrected. A true one stays, however awkward: it may be the most informative row that you have.
+**Fix:** find out where the row came from. This one was a cancelled order, logged as 0 minutes. It was never a delivery, so it goes, and report 1 goes with it. Repair a wrong record if you can recover the truth. A true one stays, however awkward: it may be the most informative row that you have.
 """
 
 # %% [markdown]
 r"""
-### Exercise: Correct, drop or keep?
+### Exercise: Repair, drop or keep?
 
-Your model must predict the duration of every real delivery. Each of these rows has a large Cook's distance. Choose `"correct"`, `"drop"` or `"keep"`.
+Your model must predict the duration of every real delivery. Each of these rows has a large Cook's distance. Choose `"repair"`, `"drop"` or `"keep"`.
 
 | item | what you find out |
 |---|---|
@@ -127,7 +127,7 @@ keep_or_drop = {
     "practice 1": "drop",
     "practice 2": "keep",
     "A": "keep",
-    "B": "correct",
+    "B": "repair",
     "C": "drop",
     "D": "keep",
 }
@@ -137,7 +137,7 @@ keep_or_drop = {
 r"""
 ### Exercise: Report it both ways
 
-Whatever you decide, show your reader what hangs on it. Return two arrays of slopes: from the fit to all rows, and from the fit without the `suspects`. These are row numbers, counted from 0. Both fits have an intercept, which you do not return. `olslab.fit(X, y).slopes` may do the fitting.
+Whatever you decide, show your reader what hangs on it. Return two arrays of slopes: from the fit to all rows, and from the fit without the `suspects`. These are row numbers, counted from 0. Both fits have an intercept, which you do not return. `olslab.fit(X, y).slopes` may do the fitting, and `np.delete` returns a copy without the rows or columns that you name.
 """
 
 
@@ -170,7 +170,7 @@ print(cooks_distances(model, km).round(2))
 r"""
 It vanishes. Cook's distance leaves out one row at a time, and whichever goes, its partner holds the line in place. This is **masking**. So plot the data, and leave out suspicious clusters together.
 
-Here is a real case: the ammonia that a chemical plant lost on 21 days, fitted from three readings.
+Here is a real case: the ammonia that a chemical plant lost on 21 days, fitted from three readings. Four days are suspect. On the left are the Cook's distances. On the right is how far each day lies from a fit to the other 17.
 """
 
 # %%
@@ -226,7 +226,7 @@ The slope of load answers one question: what does a kg add, *at the same distanc
 
 # %% [markdown]
 r"""
-The **correlation** of two columns, $S_{xy} / \sqrt{S_{xx} S_{yy}}$, runs from −1 to 1. Its square is the R² of a line that fits one from the other. Here it is 0.99.
+The **correlation** of two columns, $S_{xy} / \sqrt{S_{xx} S_{yy}}$, runs from −1 to 1. Here it is 0.99. Its square is the R² of a line that fits one column from the other.
 
 **Predict:** as the correlation rises, what goes wrong first: the slopes, the prediction for a usual order, or that for an unusual one?
 """
@@ -238,7 +238,7 @@ labs.rising_correlation()
 r"""
 **Explain:** why do the pairs of slopes lie along a falling diagonal? Why does that spare the far, heavy order and not the far, light one?
 
-**Diagnosis.** With one feature, the variance of the slope is $\sigma^2 / S_{xx}$: the more $x$ varies, the better. With several, only the variation that feature $j$ has *to itself* counts. So fit it from all the other features, and call that fit's R² $R_j^2$. Of its spread $S_{jj}$, the share $1 - R_j^2$ is left:
+**Diagnosis.** With one feature, the variance of the slope is $\sigma^2 / S_{xx}$: the more $x$ varies, the better. With several, only the variation that feature $j$ has *to itself* counts. So fit feature $j$ from all the others. They explain a share $R_j^2$ of it, and only the rest is its own. With $S_{jj}$ for that feature's $S_{xx}$,
 
 $$\text{Var}(b_j) = \frac{\sigma^2}{S_{jj} \, (1 - R_j^2)} = \frac{\sigma^2}{S_{jj}} \times \text{VIF}_j, \qquad \boxed{\; \text{VIF}_j = \frac{1}{1 - R_j^2} \;}$$
 """
@@ -252,17 +252,17 @@ That is the **variance inflation factor**. It is 1 for a feature that is unrelat
 r"""
 ### Exercise: The price of twins
 
-If load were unrelated to distance, 40 deliveries would give its slope a standard error of 0.2. But the two have a correlation of 0.98. Find the VIF and the actual standard error. About how many such deliveries would bring it back to 0.2? A standard error falls as $1 / \sqrt{n}$.
+If load were unrelated to distance, 40 deliveries would give its slope a standard error of 0.2. But fitting load from distance gives an R² of 0.96. Find the VIF and the actual standard error. How many such deliveries would bring it back to 0.2? A standard error falls as $1 / \sqrt{n}$.
 """
 
 # %% answer="price_of_twins"
 ### BEGIN SOLUTION
-price_of_twins = {"vif": 25.3, "standard_error": 1.0, "rows_needed": 1010}
+price_of_twins = {"vif": 25, "standard_error": 1, "rows_needed": 1000}
 ### END SOLUTION
 
 # %% [markdown]
 r"""
-Why not just scan the correlations? Take a log of the weight on each of a van's ten shelves, and of the whole load at the weighbridge. No two of these eleven columns are closely related. **Predict:** how large can a VIF be?
+Why not just scan the correlations? Suppose that we record the weight on each of a van's ten shelves, and weigh the whole load as well. No two of these eleven columns are closely related. **Predict:** how large can a VIF be?
 """
 
 # %%
@@ -281,7 +281,7 @@ That R² makes a VIF of about 4000. No shelf gives the total away, but the ten t
 r"""
 ### Exercise: Variance inflation factors
 
-Return the VIF of each column of `X`. It has two columns or more, they are not centred, and none is a column of ones. Each fit of one column from the others needs an intercept. You may use `olslab.fit` or any other fitter, but not a ready-made VIF.
+Return the VIF of each column of `X`. It has two columns or more, they are not centred, and none is a column of ones. Each fit of one column from the others needs an intercept. You may use `olslab.fit(...).r_squared`, or any other fitter.
 """
 
 
@@ -296,7 +296,7 @@ def vif(X):
 
 # %% [markdown]
 r"""
-Now for real data, in which nearly everything rises with time. We fit US employment from six other columns. For a second opinion on your function, `vif(X_economy)` should peak at 1789, for `gnp`.
+Now for real data, in which nearly everything rises with time. We fit US employment from six other columns.
 """
 
 # %%
@@ -309,7 +309,9 @@ print(f"R² {olslab.fit(X_economy, employed).r_squared:.3f}")
 
 # %% [markdown]
 r"""
-You can feel collinearity without any formula, by shaking the data. Deal the rows into five piles, called **folds**, and refit without each fifth in turn. **Predict:** with such an R², how much can the slopes change?
+Add a cell and run your `vif(X_economy)`: it should peak at 1789, for `gnp`.
+
+You can also feel collinearity without any formula, by shaking the data. Deal the rows into five piles, called **folds**, and refit without each fifth in turn. **Predict:** with such an R², how much can the slopes change?
 """
 
 # %%
@@ -412,7 +414,7 @@ new_baseline = {"intercept": 14, "per_mile": 4.8, "bike": -6, "van": -4}
 r"""
 ### Units
 
-Every coefficient changed, the van's even changed sign, and no prediction moved. Remember that when someone ranks features by their slopes. **Predict:** a km costs 3 minutes, a parcel 1.5 and rain 4. Which matters most?
+A new baseline or a new unit changes the coefficients, and moves no prediction. Remember that when someone ranks features by their slopes. **Predict:** a km costs about 3 minutes, a parcel 1.5 and rain 4. Which matters most?
 """
 
 # %%
@@ -420,7 +422,7 @@ figures.rankings()
 
 # %% [markdown]
 r"""
-A slope has a unit, and minutes per km cannot be compared with minutes per parcel. Standardised slopes can: each is the effect of a typical change in its feature. By that measure distance wins, because trips differ by many km.
+A slope has a unit, and minutes per km cannot be compared with minutes per parcel. Multiply each slope by its feature's standard deviation, and they can: each is now the minutes that a typical change adds. These are the slopes of lesson 03's standardised features. By that measure distance wins, because trips differ by many km.
 
 Even so, the ranking belongs to this log. In a depot where all trips are about 5 km, distance would hardly matter.
 """
@@ -473,7 +475,7 @@ Over the same distance, veterans are *quicker*. Each year saves about a minute, 
 
 $$\underbrace{1.85}_{\text{alone}} \; \approx \; \underbrace{-1.09}_{\text{its own}} \; + \; \underbrace{3.01}_{\text{min per km}} \times \underbrace{0.97}_{\text{km per year}} .$$
 
-But for rounding, that is exact. A slope absorbs every missing feature that moves with its own. This is **confounding**, as with lesson 02's ice creams, and more rows only make you surer of the wrong answer.
+But for rounding, that is exact. A feature's slope absorbs the effect of every missing feature that moves with it. This is **confounding**, as with lesson 02's ice creams, and more rows only make you surer of the wrong answer.
 """
 
 # %% [markdown]
@@ -540,7 +542,7 @@ Do not add every column in sight, though. Veterans save their minute by knowing 
 r"""
 ### Exercise: Five depots
 
-Each depot fitted minutes from distance and load, on 60 trips, and the table shows the slope of distance. A km truly costs 3 minutes everywhere. The last column is the same slope after adding a dummy for the zone, town or country.
+Each depot fitted minutes from distance and load, on 60 trips, and the table shows the slope of distance. A km truly costs 3 minutes everywhere. Each trip is in one of two zones, town or country, and the last column is the same slope after adding a dummy for the zone.
 
 Diagnose each: `"influential row"`, `"collinearity"`, `"wrong unit"`, `"confounding"` or `"nothing wrong"`. Depots A to E are made from your key. Each has one answer, and an answer may occur twice.
 """

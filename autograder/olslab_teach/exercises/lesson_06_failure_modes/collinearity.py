@@ -15,16 +15,16 @@ from olslab_teach.spec import Function, Mistake, Numbers, Random, Step
 
 price_of_twins = Numbers(
     "price_of_twins",
-    givens={"rho": 0.98, "se": 0.2, "n": 40},
+    givens={"r2": 0.96, "se": 0.2, "n": 40},
     decimals=1,
     steps=[
         Step(
             "vif",
-            "1 / (1 - rho**2)",
+            "1 / (1 - r2)",
             "no unit",
             slips={
-                "1 / (1 - rho)": "R² is the square of the correlation.",
-                "1 - rho**2": "That is the share of the feature that is its own. Take 1 over it.",
+                "1 / (1 - r2**2)": "You square R², which is already a square.",
+                "1 - r2": "That is the share of the feature that is its own. Take 1 over it.",
             },
         ),
         Step(
@@ -45,7 +45,7 @@ price_of_twins = Numbers(
         ),
     ],
     hints=[
-        "With two features, the R² of one on the other is their correlation squared.",
+        "Only 4 % of the load's variation is its own. The VIF is 1 over that share.",
         "The variance of a slope is proportional to VIF / n. What n undoes the VIF?",
     ],
 )
@@ -139,6 +139,7 @@ def _fold_tables(random: Random) -> Iterator[tuple[Array, Array]]:
 
 refit_slopes = Function(
     "refit_slopes",
+    stretch=True,
     from_scratch=False,
     reference=_refit_slopes,
     cases=_fold_tables,

@@ -8,6 +8,7 @@ import numpy as np
 
 from olslab.arrays import Array
 from olslab.datasets import failure_modes as data
+from olslab.least_squares import fit
 from olslab_teach.exercises.lesson_06_failure_modes.fits import (
     coefficients,
     correlated_table,
@@ -101,6 +102,14 @@ with_and_without = Function(
             lambda X, y, suspects: _both_ways(X, y, reduce(np.delete, suspects, np.arange(len(y)))),
         ),
         Mistake(
+            "X and y no longer have the same length. Without `axis=0`, `np.delete` flattens a "
+            "table and removes single entries, not rows.",
+            lambda X, y, suspects: (
+                fit(X, y).slopes,
+                fit(np.delete(X, suspects), np.delete(y, suspects)).slopes,
+            ),
+        ),
+        Mistake(
             "Your arrays start with the intercept. Return the slopes alone.",
             lambda X, y, suspects: (
                 coefficients(X, y),
@@ -118,7 +127,7 @@ keep_or_drop = Choice(
     "keep_or_drop",
     points=1,
     options={
-        "correct": "Correct a row when it records a real delivery wrongly, and a reliable source "
+        "repair": "Repair a row when it records a real delivery wrongly, and a reliable source "
         "has the right value.",
         "drop": "Drop a row when it is not a case that the model is for, or when its value is "
         "known to be false and cannot be recovered.",
@@ -129,7 +138,7 @@ keep_or_drop = Choice(
         "practice 1": ("drop", "It was never a delivery, so there is no true duration to restore."),
         "practice 2": ("keep", "Punctures will happen again. Without them you promise too much."),
     },
-    graded_items={"A": "keep", "B": "correct", "C": "drop", "D": "keep"},
+    graded_items={"A": "keep", "B": "repair", "C": "drop", "D": "keep"},
     hints=[
         "Ask first whether the record is true, and then whether it is the kind of case you serve.",
         "A poor fit, or a large Cook's distance, is never evidence that a record is false.",
