@@ -11,7 +11,7 @@ By the end you will be able to:
 - choose the split that matches the job;
 - notice when the world has moved on from the model.
 
-**About 90 minutes.** The data is made up or simulated, except where a source is named.
+**About 90 minutes**, without the three stretch exercises. The data is made up or simulated, except where a source is named.
 """
 
 # %%
@@ -44,7 +44,7 @@ my_key = "worked solution"
 r"""
 ## What is known when
 
-Before fitting anything, write down the **prediction contract**: what is predicted, for whom, at what moment, and from what. Ours is: *the minutes that a delivery will take, for orders in the coming two months, at dispatch, from what is known at dispatch.*
+Before fitting anything, write down the **prediction contract**: what is predicted, for whom, at what moment, and from what. Ours is: *for each order in the coming two months, predict its minutes at dispatch, as the van leaves, from what is known by then.*
 
 Here is the archive that your colleague used. **Predict:** which column breaks the contract?
 """
@@ -62,7 +62,8 @@ r"""
 columns = ["distance_km", "parcels", "rain", "battery_used"]
 leaky = olslab.fit(archive[columns], archive["minutes"])
 
-at_dispatch = live[columns].assign(battery_used=archive["battery_used"].mean())
+at_dispatch = live[columns].copy()
+at_dispatch["battery_used"] = archive["battery_used"].mean()
 for name, rows in [("with hindsight", live[columns]), ("at dispatch", at_dispatch)]:
     misses = live["minutes"] - leaky.predict(rows)
     print(f"RMSE on new deliveries, {name}: {np.sqrt(np.mean(misses**2)):.1f} min")
@@ -79,7 +80,7 @@ figures.clean_residuals()
 
 # %% [markdown]
 r"""
-Nobody can tell. B is sound, and C is your colleague's. A finds that each second on the horn adds 1.9 minutes, in a simulation where traffic causes both and the horn does nothing.
+Nobody can tell. B is sound, and C is your colleague's. A is the confounded one: it says that each second spent sounding the horn adds 1.9 minutes, when in truth traffic causes both.
 
 **Clean residuals rule out neither leakage nor confounding.** They say that the model suits the table. They cannot say where the table came from. For that, ask of each column: *when was this written, and was it changed later?*
 """
@@ -88,7 +89,9 @@ Nobody can tell. B is sound, and C is your colleague's. A finds that each second
 r"""
 ### Exercise: Find the leaking column
 
-Six depots each record four extra columns at dispatch. Some depots overwrite one of them after the trip. For each column, we fitted minutes to distance and that column, in the archive. We then scored held-out trips twice: with the archive's values, and with a copy saved at dispatch.
+Six depots each record four extra columns at dispatch. Some overwrite one of them after the trip, so that their archive knows too much. Luckily, each also kept a copy of the values as they were at dispatch.
+
+Each pair of bars is one model, fitted to the archive on distance and one extra column. It is scored twice on the same held-out trips: with the archive's values, and with the copy's.
 
 Name each depot's leaking column, or answer `"none"`. Depots A to D are made from your key.
 """
@@ -186,7 +189,7 @@ for model in (DummyRegressor(), LinearRegression()):
 
 # %% [markdown]
 r"""
-Ten measurements remove about 29 % of the baseline's error. The folds differ by several points, so be slow to cheer a gain of one.
+Ten measurements remove about 29 % of the baseline's error. The line's five RMSEs differ by as much as 6, so be slow to cheer a gain of 1.
 
 Now add columns of random numbers. **Predict:** what happens to the training error, and what to the cross-validated error?
 """
@@ -196,7 +199,7 @@ figures.overfitting()
 
 # %% [markdown]
 r"""
-An extra column can never raise the training SSE, since least squares could always give it a slope of 0. Instead it finds a use for it, in fitting the luck of these particular rows. That is **overfitting**, and its sign is the gap between the two curves.
+As in lesson 04, the fit uses each junk column to memorise the luck of its own rows. That is **overfitting**, and it shows as the gap between the two curves.
 
 ## Leaks through the side door
 
@@ -225,7 +228,7 @@ customer_average = {"leaky_rmse": 3.54, "honest_predictions": [26, 20, 23, 31], 
 r"""
 Half of each leaky prediction was the answer itself. So here is the rule: **whatever learns from data is part of the model, and is fitted inside each fold.**
 
-A `Pipeline`, built by `make_pipeline`, keeps the rule for you: it chains steps into one model. Here the first step is a `StandardScaler`, which learns each column's mean and standard deviation, and scales by them. **Predict:** how much does it flatter us to scale before splitting?
+A `Pipeline`, built by `make_pipeline`, keeps the rule for you: it chains steps into one model. Here the first step is a `StandardScaler`, whose `fit_transform` learns each column's mean and standard deviation, and returns the standardised table. **Predict:** how much does it flatter us to scale before splitting?
 """
 
 # %%
@@ -237,12 +240,12 @@ print(f"inside each fold: {cv_rmse(pipeline, measured, progression).mean():.6f}"
 
 # %% [markdown]
 r"""
-Not at all. Scaling is a change of units, and least squares predicts the same in any units. The scaler is still worth having, since it keeps columns clear of lesson 03's cut-off. And for some models of lesson 08 this leak is real, though usually small.
+Not at all. Scaling is a change of units, and least squares predicts the same in any units. Lesson 08 has models that do care about units, and for them this leak changes the score. So keep the scaler in the pipeline.
 """
 
 # %% [markdown]
 r"""
-Here are two more steps. One fills the gaps in a column with its mean; we blanked a fifth of the measurements for it. The other, `SelectKBest(f_regression, k=20)`, keeps the 20 columns most correlated with the target; we give it nothing but 1000 columns of noise. **Predict:** which flatters us more, if it is fitted before the split?
+Here are two more steps that learn from data. One replaces missing values with their column's mean. The other, `SelectKBest(f_regression, k=20)`, keeps the 20 columns most correlated with the target, and we give it nothing but 1000 columns of noise. **Predict:** which flatters us more, if it is fitted before the split?
 """
 
 # %%
@@ -259,7 +262,7 @@ You are such a step yourself, when you try fifty models and report the best. Loc
 r"""
 ### Exercise: Repair the pipeline
 
-This function should keep the `keep` best columns, fit a line, and return every row's held-out prediction, as `cross_val_predict` does. It finds skill in pure noise. Repair it, and leave the folds as they are: `KFold(folds)`, with no shuffling.
+`cross_val_predict` works like `cross_val_score`, but returns every row's held-out prediction. This function should return those for a line fitted to the `keep` best columns. Yet it finds skill in pure noise. Repair it, and leave the folds as they are: `KFold(folds)`, with no shuffling.
 """
 
 
@@ -278,7 +281,7 @@ def select_and_predict(X, y, keep, folds):
 r"""
 ## Held out, but not new
 
-An export runs twice, and every row is in the table twice. After a shuffle, about four in five held-out rows have a twin in training. **Predict:** whom does that flatter more, our model of 10 columns or the overfitted one?
+An export runs twice, and every row is in the table twice. After a shuffle, about four in five held-out rows have a duplicate in training. **Predict:** which does that flatter more, the patients' model of 10 columns, or an overfitted one with 200 columns of noise added?
 """
 
 # %%
@@ -290,12 +293,12 @@ for table in (measured, padded):
 
 # %% [markdown]
 r"""
-A small model cannot memorise rows, so it gains little. The overfitted one can, and now it looks about as good as the honest one. Twins hide the very fault that cross-validation is there to find.
+A small model cannot memorise rows, so it gains little. The overfitted one can, and now it looks about as good as the honest one. Duplicates hide the very fault that cross-validation is there to find.
 """
 
 # %% [markdown]
 r"""
-### Exercise: Count the twins
+### Exercise: Count the duplicates
 
 Return the share of the rows of `X_test`, from 0 to 1, that are also rows of `X_train`: exactly equal, in every column. Either table may repeat its own rows, and every row of `X_test` counts.
 """
@@ -320,12 +323,12 @@ figures.splits()
 
 # %% [markdown]
 r"""
-Here twelve couriers each have their own pace, and the model has a dummy column for each. (scikit-learn tolerates the full set, and treats a courier it has never seen as average.) `GroupKFold` keeps all of a courier's trips in one fold.
+Now take a log of twelve couriers, each with their own pace and their own dummy column. (That is lesson 06's dummy trap, but we only want predictions. scikit-learn then treats a courier it has never seen as average.) `GroupKFold` keeps all of a courier's trips in one fold.
 """
 
 # %%
 trips = leakage_and_drift.courier_log()
-dummies = np.eye(12)[trips["courier"]]
+dummies = np.column_stack([trips["courier"] == number for number in range(12)])
 table = np.column_stack([trips[["distance_km", "parcels", "rain"]], dummies])
 
 at_random = cv_rmse(LinearRegression(), table, trips["minutes"])
@@ -371,7 +374,7 @@ labs.time_split()
 
 # %% [markdown]
 r"""
-**Explain:** why does the random split stay so cheerful? And why are the misses in use nearly all on one side?
+**Explain:** at full drift, why does the random split see only about half of the error to come? And why are the misses in use nearly all on one side?
 
 A shuffle lets the model train on the future. A **backtest** does not: pick a day in the past, pretend that it is today, and forecast from there.
 """
@@ -460,7 +463,7 @@ $$\text{RMSE}^2 = \sigma^2 + \text{bias}^2 .$$
 r"""
 ### Exercise: Sound the alarm?
 
-At its launch, a model's residuals had mean 0 and $\sigma = 6$ minutes. Today's nine are 10, 2, 14, −2, 8, 16, 4, 12 and 8. Not one is beyond $3\sigma$. Find their mean, its standard error, and how many standard errors it is from 0. If that bias stays, what RMSE should you expect?
+At its launch, a model's residuals had mean 0 and $\sigma = 6$ minutes. Today's nine are 10, 2, 14, −2, 8, 16, 4, 12 and 8. Not one is beyond $3\sigma$. Find their mean, its standard error from that $\sigma$, and how many standard errors it is from 0. If that bias stays, what RMSE should you expect?
 """
 
 # %% answer="drift_alarm"
@@ -475,7 +478,7 @@ drift_alarm = {
 
 # %% [markdown]
 r"""
-That alarm has to wait for the outcomes. Another can ring at dispatch, because the *features* can move too, out of the range in which the model was tested. Lesson 02 checked that range for one feature. With two, checking each is not enough.
+That alarm has to wait for the outcomes. Another can ring at dispatch, because the *features* can move too, out of the range in which the model was tested. Lesson 02 checked that range for one feature. With two, checking each is not enough: the order below has a usual distance and a usual load, but no trip that long was ever that light.
 """
 
 # %%
@@ -514,7 +517,7 @@ figures.verdict()
 
 # %% [markdown]
 r"""
-Without the leak, random folds promise 3.7 minutes. The backtest says 4.5, which is the number to quote, with a warning that it will grow: in use it was 5.8. Refitting every five days, on the latest 30, gets 3.3. The simulation's own noise is 3 minutes, so that 1 was always too good to be true.
+Without the leak, random folds promise 3.7 minutes. The backtest says 4.5, which is the number to quote, with a warning that it will grow: in use it was 5.8. Refitting every five days, on the latest 30 days, gets 3.3. The simulation's own noise is 3 minutes, so your colleague's 1 minute was always too good to be true.
 """
 
 # %% [markdown]

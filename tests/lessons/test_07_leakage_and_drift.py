@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.api as sm
-from course_tools import demonstrations, prose
+from course_tools import demonstrations, prose, verdicts
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
@@ -165,9 +165,9 @@ def test_the_numbers_in_the_prose(shown):
         f"promise {folds:.1f} minutes. The backtest says {backtest:.1f},",
         f"in use it was {in_use:.1f}",
         f"gets {refitted:.1f}. The simulation's own noise is {datasets.DELIVERY_NOISE:.0f} minutes",
+        f"differ by as much as {np.ptp(line):.0f},",
     ]:
         assert phrase in prose(LESSON)
-    assert 3 < np.ptp(line) < 9
     log = pd.concat(data.depot_log())
     drift = sm.OLS(log.minutes, design(log[["day", *data.KNOWN_AT_DISPATCH]])).fit().params.iloc[1]
     assert 30 * drift == pytest.approx(1, abs=0.1)
@@ -251,6 +251,25 @@ def test_scikit_learn_still_has_the_defaults_that_lesson_07_describes():
 def test_the_library_may_not_do_the_cross_validating():
     exercise = catalogue.lesson(LESSON).exercises["fold_errors"]
     assert "from scratch" in exercise.grade(Namespace(ORACLES)).message
+
+
+def test_shuffling_is_named():
+    def by_position(day, X, y, today, horizon):
+        cut, end = (day < today).sum(), (day < today + horizon).sum()
+        misses = held_out(X, y, slice(cut), slice(cut, end))
+        return misses.mean(), np.sqrt(np.mean(misses**2))
+
+    def shuffled(X, y, keep, folds):
+        model = Pipeline([("a", SelectKBest(f_regression, k=keep)), ("b", LinearRegression())])
+        return cross_val_predict(model, X, y, cv=KFold(folds, shuffle=True, random_state=0))
+
+    exercises = catalogue.lesson(LESSON).exercises
+    for name, answer, says in [
+        ("backtest", by_position, "shuffles the time split"),
+        ("select_and_predict", shuffled, "you shuffle the rows"),
+    ]:
+        for verdict in verdicts(exercises[name], {name: answer}):
+            assert says in verdict.message
 
 
 def test_the_leak_is_plain_for_every_key_and_the_lowest_bar_does_not_give_it_away():

@@ -69,6 +69,11 @@ backtest = Function(
             lambda day, X, y, today, horizon: _backtest(day, X, y, today, 1000),
         ),
         Mistake(
+            "`and`, `if` and a chain such as `a <= day < b` need one True or False, not an array "
+            "of them. Join two masks with `&`, each in its own brackets.",
+            lambda day, X, y, today, horizon: today <= day < today + horizon,
+        ),
+        Mistake(
             "The mean residual has the wrong sign. A residual is observed minus predicted.",
             lambda *given: _backtest(*given) * [-1, 1],
         ),
@@ -83,7 +88,8 @@ choose_split = Choice(
     "choose_split",
     options={
         "random": "A random split fits when the rows to be predicted are scattered among the known "
-        "ones: the same period, and no new groups.",
+        "ones: the same period, and no new groups. Shuffling a time split trains on the future, "
+        "and shuffling groups trains on the held-out rows' relatives.",
         "grouped": "A grouped split fits when several rows share a source, and the model will meet "
         "sources that it has never seen.",
         "time": "A time split fits when the model learns from the past and is used on later days, "
@@ -99,6 +105,8 @@ choose_split = Choice(
         "A date or an ID in the log does not decide it. The strictest split is not always right.",
     ],
 )
+
+_OWN_SPREAD = "You use the spread of these nine. The σ from the launch rests on far more rows."
 
 drift_alarm = Numbers(
     "drift_alarm",
@@ -118,6 +126,8 @@ drift_alarm = Numbers(
             slips={
                 "sigma": "That is the spread of one residual. A mean of nine is steadier.",
                 "sigma / len(r)": "Divide by the root of the number of residuals.",
+                "sqrt(mean((r - mean(r)) ** 2) / 8)": _OWN_SPREAD,
+                "sqrt(mean((r - mean(r)) ** 2) / 9)": _OWN_SPREAD,
             },
         ),
         Step("errors_from_zero", "mean_residual / standard_error", "in standard errors"),
@@ -125,7 +135,11 @@ drift_alarm = Numbers(
             "rmse_from_now_on",
             "sqrt(sigma**2 + mean_residual**2)",
             "minutes",
-            slips={"sigma + mean_residual": "Noise and bias add as squares, not as they are."},
+            slips={
+                "sigma + mean_residual": "Noise and bias add as squares, not as they are.",
+                "sqrt(standard_error**2 + mean_residual**2)": "Each trip has the full noise, σ. "
+                "The standard error belongs to a mean of nine.",
+            },
         ),
     ],
     hints=[

@@ -132,6 +132,14 @@ fold_errors = Function(
             lambda *given: _fold_errors(*given).mean(),
         ),
         Mistake(
+            "The last fold is missing. `range(fold.max())` stops one short.",
+            lambda *given: _fold_errors(*given)[:-1],
+        ),
+        Mistake(
+            "You loop over every row's fold, so each fold comes up many times. Visit each once.",
+            lambda X, y, fold: _fold_errors(X, y, fold)[fold],
+        ),
+        Mistake(
             "You cut the rows into consecutive blocks. `fold` says which fold each row is in.",
             lambda X, y, fold: _fold_errors(X, y, np.sort(fold)),
         ),
@@ -152,6 +160,7 @@ customer_average = Numbers(
             "minutes",
             slips={
                 "mean((y - own) ** 2)": "That is the mean square. Take its root.",
+                "mean(abs(y - own))": "That is the average miss, or too few decimals of the RMSE.",
                 "sqrt(mean((y - mean(y)) ** 2))": "You used the mean of all four. Each customer "
                 "has an average of their own.",
             },
@@ -160,7 +169,10 @@ customer_average = Numbers(
             "honest_predictions",
             "other",
             "minutes, in the table's order",
-            slips={"own": "Each of these averages still includes the row that it predicts."},
+            slips={
+                "own": "Each of these averages still includes the row that it predicts.",
+                "(sum(y) - y) / 3": "You average all three other rows. Use the same customer's.",
+            },
         ),
         Step(
             "honest_rmse",
@@ -192,8 +204,10 @@ def _blocks(n: int, folds: int) -> Any:
     return np.sort(np.arange(n) % folds)
 
 
-def _select_and_predict(X: Array, y: Array, keep: int, folds: int) -> Array:
+def _select_and_predict(X: Array, y: Array, keep: int, folds: int, shuffle: bool = False) -> Array:
     fold = _blocks(len(y), folds)
+    if shuffle:  # as the lesson's own splitter does, with random_state=0
+        fold = fold[Random(0).permutation(len(y)).argsort()]
     return _out_of_fold(X, y, fold, lambda train: _best_columns(X[train], y[train], keep))
 
 
@@ -211,7 +225,7 @@ def _wide_tables(random: Random) -> Cases:
 select_and_predict = Function(
     "select_and_predict",
     points=3,
-    reference=_select_and_predict,
+    reference=lambda X, y, keep, folds: _select_and_predict(X, y, keep, folds),
     cases=_wide_tables,
     from_scratch=False,
     mistakes=[
@@ -229,6 +243,10 @@ select_and_predict = Function(
             "You choose the columns once, on the first fold's training rows, which the other "
             "folds hold out. Choose afresh in every fold.",
             lambda X, y, keep, folds: _selected_once(X, y, keep, folds, _blocks(len(y), folds) > 0),
+        ),
+        Mistake(
+            "The leak is gone, but you shuffle the rows. Leave the folds as `KFold(folds)`.",
+            lambda X, y, keep, folds: _select_and_predict(X, y, keep, folds, shuffle=True),
         ),
         Mistake(
             "The leak is gone, but so is the selection. Keep it, as a step of the model.",
@@ -258,8 +276,8 @@ def _overlapping_tables(random: Random) -> Cases:
     for n, copies in ((5, 0), (6, 2), (8, 3)):
         train = random.randint(1, 7, (n, 3)).astype(float)
         fresh = random.randint(1, 9, (7 - copies, 3))
-        twins = train[random.randint(2, size=copies)]
-        yield train, random.permutation(np.vstack([fresh, twins]))
+        repeats = train[random.randint(2, size=copies)]
+        yield train, random.permutation(np.vstack([fresh, repeats]))
 
 
 seen_before = Function(
@@ -271,7 +289,7 @@ seen_before = Function(
     mistakes=[
         Mistake(
             "One equal entry counts as a match. Beware that `row in X_train` does just that with "
-            "arrays. A twin is equal in every column.",
+            "arrays. A duplicate is equal in every column.",
             lambda *tables: _equal(*tables).any(axis=(1, 2)).mean(),
         ),
         Mistake(
@@ -280,11 +298,11 @@ seen_before = Function(
             lambda train, test: np.isin(test, train).all(axis=1).mean(),
         ),
         Mistake(
-            "That is the share of the training rows that have a twin. Count held-out rows.",
+            "That is the share of the training rows that recur. Count held-out rows.",
             lambda train, test: _seen_before(test, train),
         ),
         Mistake(
-            "You count pairs, so a row with two twins counts twice. It has a twin or it has not.",
+            "You count pairs, so a row with two duplicates counts twice. Count each row once.",
             lambda train, test: _equal(train, test).all(axis=2).sum() / len(test),
         ),
         Mistake(
@@ -318,6 +336,7 @@ def _courier_tables(random: Random) -> Cases:
 
 new_courier_rmse = Function(
     "new_courier_rmse",
+    stretch=True,
     reference=_new_courier_rmse,
     cases=_courier_tables,
     from_scratch=False,
