@@ -11,7 +11,7 @@ By the end you will be able to:
 - race them all on the same folds, and judge them on more than accuracy;
 - say when linear regression is the wrong tool.
 
-**About 90 minutes.** The data is made up or simulated, except where a source is named.
+**About 90 minutes**, without the three stretch exercises. The data is made up or simulated, except where a source is named.
 """
 
 # %%
@@ -35,6 +35,11 @@ from olslab.figures import alternatives as figures
 my_key = "worked solution"
 ### END SOLUTION
 
+# %% [markdown]
+r"""
+Here is the log. A straight line would miss two things in it.
+"""
+
 # %%
 figures.rain_gap()
 
@@ -44,7 +49,7 @@ r"""
 
 "Linear" means linear in the coefficients, so the columns may be as curved as we like. Add $x^2, x^3, \dots$ and you have a **polynomial**. Or add a **hinge**, $\max(x - c,\, 0)$, which is 0 up to the **knot** $c$ and then climbs. Its coefficient is the *change* of slope at the knot.
 
-Both can follow a bend, as we shall see on 40 test runs in the dry. **Predict:** what will each do beyond the longest run?
+Both can follow a bend, so we fit both to 40 test runs on dry days. **Predict:** what will each do beyond the longest run?
 """
 
 # %%
@@ -100,7 +105,7 @@ In lesson 05's funnel, long trips were noisier, yet each had an equal say. **Wei
 
 $$\sum_i w_i \, r_i^2 \; = \; \sum_i \big( \sqrt{w_i}\, y_i - \sqrt{w_i}\, \hat y_i \big)^2 .$$
 
-The right side is a plain SSE, for data in which $y_i$ and row $i$ of the design matrix $A$ are both multiplied by $\sqrt{w_i}$. You can already solve that.
+The right side is a plain SSE, for data in which $y_i$ and row $i$ of the design matrix $A$ are both multiplied by $\sqrt{w_i}$. Lesson 03's normal equations solve that.
 """
 
 # %% [markdown]
@@ -131,6 +136,8 @@ figures.weighting()
 
 # %% [markdown]
 r"""
+Only the spread. Both fits are right on average, but the weighted one wobbles less.
+
 ## Make slopes pay their way
 
 With many columns, or near copies, least squares buys a slightly lower SSE with wild slopes. So put a price $\alpha$ on them. This is a **penalty**, and it comes in two kinds:
@@ -146,7 +153,7 @@ Take one feature. Lesson 02 found that the SSE's derivative is $-2 S_{xy} + 2 b_
 
 $$b_1^{\text{ridge}} = \frac{S_{xy}}{S_{xx} + \alpha}, \qquad\qquad b_1^{\text{lasso}} = \frac{\max(S_{xy} - \alpha / 2,\; 0)}{S_{xx}} .$$
 
-Ridge divides. The lasso subtracts, and so it can run out.
+Ridge divides, so its slope shrinks but never reaches 0. The lasso subtracts, so its slope can become exactly 0, which drops the column.
 """
 
 # %% [markdown]
@@ -202,7 +209,7 @@ for unit, per_km in [("km", 1), ("metres", 1000)]:
 
 # %% [markdown]
 r"""
-A slope per metre is a tiny number, so it pays next to nothing. **Standardise before you penalise**, with a `StandardScaler` in the pipeline, and choose $\alpha$ by cross-validation.
+A slope per metre is a tiny number, so it pays next to nothing. **Standardise before you penalise**.
 
 The lab has 20 deliveries and ten columns, six of them noise. **Predict:** as $\alpha$ rises, what happens to the training error, and to the held-out error?
 """
@@ -215,7 +222,27 @@ r"""
 **Explain:** why can a worse fit predict better? And what does each method do with the two near copies of distance?
 
 Penalised slopes are too small on purpose, in return for being steadier. Do not read them as effects, nor a dropped column as one that does not matter: it may have a twin.
+
+To choose $\alpha$, cross-validate a few values, such as 0.1, 1, 10 and 100, and keep the best.
 """
+
+# %% [markdown]
+r"""
+### Exercise: Score a penalty
+
+Return the honest cross-validated error of a model that standardises its features with `StandardScaler`, and then fits `Ridge(alpha)`. Use `KFold(folds)`, with no shuffling, and return the mean of the folds' RMSEs. As in lesson 07, the `scoring` that you need is `"neg_root_mean_squared_error"`.
+"""
+
+
+# %% answer="ridge_rmse"
+def ridge_rmse(X, y, alpha, folds):
+    """X has shape (n, p) and y has shape (n,); folds is an integer. Return one number."""
+    ### BEGIN SOLUTION
+    model = make_pipeline(StandardScaler(), Ridge(alpha))
+    scoring = "neg_root_mean_squared_error"
+    return -cross_val_score(model, X, y, cv=KFold(folds), scoring=scoring).mean()
+    ### END SOLUTION
+
 
 # %% [markdown]
 r"""
@@ -243,27 +270,11 @@ r"""
 
 Lesson 06 said to trace an outlier before you remove it. When bad rows arrive daily, you need a **robust** fit, one that a few of them cannot wreck.
 
-In least squares, a row pulls on the line in proportion to its residual. **Huber regression** caps that pull at a threshold $\delta$. It fits, turns down the weights of the big misses, refits by weighted least squares, and repeats until the line settles.
+In least squares, a row pulls on the line in proportion to its residual. **Huber regression** caps that pull at a threshold $\delta$. It fits, gives each row that misses by more than $\delta$ a weight of $\delta / |r|$, refits by weighted least squares, and repeats until the line settles.
 """
 
 # %%
 figures.losses()
-
-# %% [markdown]
-r"""
-### Exercise: Cap the pull
-
-A row's pull is its weight times the size of its residual. Return each row's weight: 1 if the residual is within `delta` of 0, and otherwise whatever makes the pull exactly `delta`.
-"""
-
-
-# %% answer="huber_weights"
-def huber_weights(residuals, delta):
-    """residuals has shape (n,) and delta is positive. Return shape (n,)."""
-    ### BEGIN SOLUTION
-    return delta / np.maximum(np.abs(residuals), delta)
-    ### END SOLUTION
-
 
 # %% [markdown]
 r"""
@@ -277,7 +288,7 @@ figures.robust_lines()
 
 # %% [markdown]
 r"""
-Huber only distrusts large residuals, and a row with high leverage drags the line so close that its own looks ordinary. RANSAC pays for its toughness: it is random, and it will outvote a real minority as gladly as a typo. Both describe the *usual* trip. If vans really do break down, your customers still wait.
+No: a wild row has one vote, whatever its leverage. But RANSAC pays for its toughness: it is random, and it will outvote a real minority as gladly as a typo. Both robust fits describe the *usual* trip. If vans really do break down, your customers still wait.
 """
 
 # %% [markdown]
@@ -305,7 +316,7 @@ for label, (km, minutes) in alternatives.damaged_logs(my_key).items():
 r"""
 ## Give up the formula
 
-Ask a veteran courier how long a trip will take, and they will think of similar trips. That is **k-nearest neighbours**, or k-NN: find the $k$ closest training rows, and average their targets. "Closest" mixes the columns' units, so in practice you standardise first. Every useless column blurs it.
+Ask a veteran courier how long a trip will take, and they will think of similar trips. That is **k-nearest neighbours**, or k-NN: find the $k$ closest training rows, and average their targets. "Closest" mixes the columns' units, so in practice you standardise first. A useless column counts towards the distance too, and so makes the neighbours worse.
 """
 
 # %% [markdown]
@@ -358,7 +369,7 @@ def boost_stumps(X, y, rounds, rate):
 
 # %% [markdown]
 r"""
-That loop is `GradientBoostingRegressor`, which by default adds 100 trees of depth 3 at a rate of 0.1. None of these three models needs to be told where the bend is. **Predict:** what will they say beyond 15 km?
+In scikit-learn, boosting is `GradientBoostingRegressor`, which by default adds 100 trees of depth 3 at a rate of 0.1. k-NN, trees and boosting need not be told where the bend is. **Predict:** what will they say beyond 15 km?
 """
 
 # %%
@@ -368,7 +379,7 @@ figures.flexible()
 r"""
 ## The race
 
-Ten models, and the same five folds for all. The roads do not change in this simulation, so shuffling is fair. "Bent line" is least squares with two hinges and km × rain, the columns that the first figure suggested. No model has been tuned. The last line holds two arguments, which `**same_test` will pass to every race.
+Ten models, and the same five folds for all. The roads do not change in this simulation, so shuffling is fair. "Bent line" is least squares with two hinges and km × rain, the columns that the first figure suggested. No model has been tuned. Writing `**same_test` in a call passes that dictionary's entries as named arguments, so every model gets the same test.
 """
 
 # %%
@@ -388,36 +399,36 @@ same_test = {"cv": KFold(5, shuffle=True, random_state=0), "scoring": "neg_root_
 
 # %% [markdown]
 r"""
-Each gets four scores. **Accuracy** is the cross-validated RMSE. **Wobble** is how much the five fitted copies disagree about one trip, as a standard deviation. **Far** is the RMSE on trips of 20 to 25 km. Those three are in minutes. **Cost** is the time for one fit. **Predict** the winner of each.
+Each gets four scores, and lower is always better. **Near** is its accuracy: the cross-validated RMSE on trips up to 15 km. **Wobble** is how much the five fitted copies disagree about one trip, as a standard deviation. **Far** is the RMSE on trips of 20 to 25 km. Those three are in minutes. **Cost** is the time for one fit. **Predict** the winner of each.
 """
 
 # %%
 near, near_minutes = alternatives.ring_road()
 far, far_minutes = alternatives.ring_road(span=(20, 25))
 
-print(f"{'':10} accuracy  wobble    far  cost (ms)")
+print(f"{'':10}     near  wobble    far  cost (ms)")
 for name, model in models.items():
     run = cross_validate(model, near, near_minutes, return_estimator=True, **same_test)
     wobble = np.std([copy.predict(near) for copy in run["estimator"]], axis=0).mean()
     beyond = np.sqrt(np.mean([(far_minutes - copy.predict(far)) ** 2 for copy in run["estimator"]]))
-    accuracy, cost = -run["test_score"].mean(), 1000 * run["fit_time"].mean()
-    print(f"{name:10} {accuracy:8.1f} {wobble:7.2f} {beyond:6.1f} {cost:10.1f}")
+    error, cost = -run["test_score"].mean(), 1000 * run["fit_time"].mean()
+    print(f"{name:10} {error:8.1f} {wobble:7.2f} {beyond:6.1f} {cost:10.1f}")
 
 # %% [markdown]
 r"""
-Your colleague is half right. Boosting beats the straight line, by 3.3 minutes to 4.9. But three well-chosen columns get 2.9, which is as low as the noise allows. On the far trips boosting misses by 16 minutes, and the bent line by 4. **The bent line should quote the times**, but time some long trips first: nothing in the data promised that the last slope would hold.
+Your colleague is half right. Boosting misses by 3.3 minutes, and the straight line by 4.9. But the bent line gets 2.9, which is as low as the noise allows, and it wobbles least. On the far trips boosting misses by 16 minutes, and the bent line by 4. **The bent line should quote the times**, but time some long trips first: nothing in the data promised that the last slope would hold.
 """
 
 # %% [markdown]
 r"""
-Ridge, lasso, Huber and RANSAC gain nothing here. They are still straight lines, with cures for ills that this data does not have.
+Ridge, lasso, Huber and RANSAC do not beat the line on near trips. They are still straight lines, with cures for ills that this data does not have.
 
 The fifth score is **interpretability**: can you say why? The bent line is seven numbers with units. A small tree is a flow chart, and k-NN can show you the neighbours. Boosting is a hundred trees, and you can only probe it from outside.
 """
 
 # %% [markdown]
 r"""
-That race was kind to the bent line: with three columns, we could *see* what to add. Here are two more. In the simulated old town, delays depend on place and hour together. The diabetes patients are real. **Predict:** where does boosting win?
+That race was kind to the bent line: we chose its columns after a look at all the rows, and with so few features we could *see* what to add. Here are two more races. In the simulated old town, delays depend on place and hour together. The diabetes patients are real. **Predict:** where does boosting win?
 """
 
 # %%
@@ -425,13 +436,14 @@ datasets.about("diabetes")
 
 # %%
 patients = datasets.diabetes()
-progression = patients.pop("progression")
-tracks = {"old town": alternatives.old_town(), "diabetes": (patients.to_numpy(), progression)}
+measured, progression = patients.drop(columns="progression"), patients["progression"]
+tracks = {"old town": alternatives.old_town(), "diabetes": (measured, progression)}
 
-print(f"{'RMSE':10}", *tracks, sep="  ")
-for name in [name for name in models if name != "bent line"]:
-    errors = [-cross_val_score(models[name], *rows, **same_test).mean() for rows in tracks.values()]
-    print(f"{name:10} {errors[0]:9.1f} {errors[1]:9.1f}")
+for track, (table, target) in tracks.items():
+    print(track)
+    for name in ["baseline", "line", "k-NN", "tree", "boosting"]:
+        error = -cross_val_score(models[name], table, target, **same_test).mean()
+        print(f"  {name:10} RMSE {error:4.1f}")
 
 # %% [markdown]
 r"""
@@ -467,7 +479,7 @@ r"""
 | many features interact, in ways that you cannot name | you cannot write the columns | boosting |
 | the target is yes or no, or a small count | a line predicts 130 %, or −2 parcels | logistic or Poisson regression (not in this course) |
 | the input is a photo, a sound or a text | a single pixel has no steady effect | a model built for that input |
-| you need a cause, and may have a confounder | no fit to the same table can tell | an experiment |
+| you need a cause, and a confounder may be unrecorded | no fit to the same table can tell | an experiment |
 
 Otherwise start with the baseline and a line, and make anything fancier earn its place.
 """
@@ -507,7 +519,7 @@ r"""
 ## What to remember
 
 - Match the cure to the symptom: new columns for a bend, weights for a funnel, a penalty for wild slopes, a robust fit for bad rows.
-- Standardise before a penalty or a distance, and leave the intercept free.
+- Standardise before a penalty or a distance, inside each fold, and leave the intercept free.
 - Huber resists a wrong $y$, but not a far-out $x$.
 - Trees, boosting and k-NN find shapes unaided, and go flat beyond the data.
 - No model always wins. Race them on the same folds, and weigh stability, interpretability, extrapolation and cost too.

@@ -6,14 +6,14 @@ import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.api as sm
-from course_tools import demonstrations, prose
+from course_tools import demonstrations, prose, verdicts
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
 from scipy.stats import linregress, zscore
 from sklearn.ensemble import GradientBoostingRegressor
 from sklearn.linear_model import HuberRegressor, Lasso, LinearRegression, RANSACRegressor, Ridge
-from sklearn.model_selection import cross_val_score, cross_validate
+from sklearn.model_selection import KFold, cross_val_score, cross_validate
 from sklearn.neighbors import KNeighborsRegressor
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import SplineTransformer, StandardScaler
@@ -65,6 +65,15 @@ def ridge_by_extra_rows(X, y, alpha):
     return by_qr(np.vstack([design(X), extra]), np.append(y, np.zeros(len(extra))))
 
 
+def ridge_rmse_in_a_loop(X, y, alpha, folds):
+    errors = []
+    for train, test in KFold(folds).split(X):
+        Z = (X - X[train].mean(axis=0)) / X[train].std(axis=0)
+        misses = y[test] - design(Z[test]) @ ridge_by_extra_rows(Z[train], y[train], alpha)
+        errors.append(math.hypot(*misses) / math.sqrt(len(test)))
+    return sum(errors) / folds
+
+
 def survivors_in_a_pipeline(X, y, alpha):
     lasso = Lasso(alpha=0.5 * alpha / len(X), tol=1e-10)
     return abs(make_pipeline(StandardScaler(), lasso).fit(X, y)[-1].coef_) > 1e-8
@@ -92,11 +101,8 @@ OTHER_STYLES = {
         lambda X, y, w: by_qr(design(X) * w[:, None] ** 0.5, y * w**0.5),
     ],
     "fit_ridge": [ridge_by(np.linalg.inv), ridge_by(np.linalg.pinv), ridge_by_extra_rows],
+    "ridge_rmse": [ridge_rmse_in_a_loop],
     "lasso_survivors": [survivors_in_a_pipeline, survivors_by_sample_deviation],
-    "huber_weights": [
-        lambda r, delta: np.where(abs(r) < delta, 1, delta / abs(r)),
-        lambda r, delta: [min(1, delta / abs(miss)) if miss else 1 for miss in r],
-    ],
     "knn_predict": [
         lambda X, y, new, k: y[np.argpartition(cdist(new, X), k - 1)[:, :k]].mean(axis=1),
     ],
@@ -105,7 +111,6 @@ OTHER_STYLES = {
 ORACLES = {
     "fit_wls": lambda X, y, w: coefficients(LinearRegression().fit(X, y, sample_weight=w)),
     "fit_ridge": lambda X, y, alpha: coefficients(Ridge(alpha).fit(X, y)),
-    "huber_weights": lambda r, delta: sm.robust.norms.HuberT(delta).weights(r),
     "knn_predict": lambda X, y, new, k: KNeighborsRegressor(k).fit(X, y).predict(new),
     "boost_stumps": lambda X, y, rounds, rate: (
         GradientBoostingRegressor(n_estimators=rounds, learning_rate=rate, max_depth=1)
@@ -136,8 +141,8 @@ def test_the_first_race_ends_as_the_lesson_says(shown):
         misses = [far_minutes - copy.predict(far) for copy in run["estimator"]]
         beyond[name] = np.sqrt(np.mean(np.square(misses)))
     for phrase in [
-        f"by {near['boosting']:.1f} minutes to {near['line']:.1f}",
-        f"columns get {near['bent line']:.1f},",
+        f"by {near['boosting']:.1f} minutes, and the straight line by {near['line']:.1f}",
+        f"bent line gets {near['bent line']:.1f},",
         f"boosting misses by {beyond['boosting']:.0f} minutes",
         f"the bent line by {beyond['bent line']:.0f}.",
     ]:
@@ -202,7 +207,7 @@ def test_scikit_learn_still_has_the_defaults_that_lesson_08_describes():
     X, y = data.damaged_log("late and far", np.random.RandomState(0))
     huber = HuberRegressor().fit(X, y)
     assert (huber.outliers_ == (abs(y - huber.predict(X)) > 1.35 * huber.scale_)).all()
-    weights = EXERCISES["huber_weights"].reference(y - huber.predict(X), 1.35 * huber.scale_)
+    weights = np.minimum(1, 1.35 * huber.scale_ / abs(y - huber.predict(X)))
     settled = EXERCISES["fit_wls"].reference(X, y, weights)
     assert settled == pytest.approx(coefficients(huber), rel=1e-2)
     drawn = []
@@ -213,6 +218,15 @@ def test_scikit_learn_still_has_the_defaults_that_lesson_08_describes():
 @pytest.mark.parametrize("name", ["fit_wls", "fit_ridge", "knn_predict", "boost_stumps"])
 def test_the_library_may_not_do_the_work(name):
     assert "from scratch" in EXERCISES[name].grade(Namespace(ORACLES)).message
+
+
+def test_a_scaler_fitted_before_the_split_changes_ridges_score_and_is_named():
+    def scaled_first(X, y, alpha, folds):
+        Z, scoring = StandardScaler().fit_transform(X), "neg_root_mean_squared_error"
+        return -cross_val_score(Ridge(alpha), Z, y, cv=KFold(folds), scoring=scoring).mean()
+
+    for verdict in verdicts(EXERCISES["ridge_rmse"], {"ridge_rmse": scaled_first}):
+        assert "scaler is fitted before the split" in verdict.message
 
 
 def with_practice(name, key):

@@ -7,7 +7,7 @@ import numpy as np
 
 from olslab.arrays import Array
 from olslab.least_squares import fit
-from olslab_teach.exercises.small_tables import Cases, noisy_table, one_column
+from olslab_teach.exercises.small_tables import Cases, noisy_table, one_column, rmse
 from olslab_teach.spec import Function, Mistake, Numbers, Random, Step
 
 _INTERCEPT_LAST = "The numbers are right, but the intercept is last. Put it first."
@@ -51,6 +51,16 @@ hinge_features = Function(
         Mistake(
             "Before the knot your hinge is negative. It must be 0 there, or it is only x again.",
             lambda x, knots: _beside(x, knots, np.subtract),
+        ),
+        Mistake(
+            "Your columns differ in length. Beware that `np.max(a, 0)` returns one number, the "
+            "largest along axis 0. `np.maximum` compares entry by entry.",
+            lambda x, knots: np.column_stack([x, np.max(x - knots[0], 0)]),
+        ),
+        Mistake(
+            "Python's own `max` and `if` take one number at a time, not a whole array. "
+            "`np.maximum` compares entry by entry.",
+            lambda x, knots: max(x - knots[0], 0),
         ),
         Mistake(
             "Your features are rows. Each must be a column, with one row for each x.",
@@ -251,6 +261,11 @@ fit_ridge = Function(
             lambda X, y, alpha: _penalised(_design(X), y, np.array(alpha)),
         ),
         Mistake(
+            "Your D is a vector, so broadcasting adds it to every row of A'A. Make it a matrix, "
+            "with those entries on its diagonal.",
+            lambda X, y, alpha: _penalised(_design(X), y, np.append(0, [alpha] * X.shape[1])),
+        ),
+        Mistake(
             "You standardise the features, which changes what is penalised. Use them as they are.",
             lambda X, y, alpha: (
                 _fit_ridge(X / X.std(axis=0), y, alpha) / np.append(1, X.std(axis=0))
@@ -262,6 +277,88 @@ fit_ridge = Function(
     hints=[
         "Start from the normal equations. Only the matrix on the left changes.",
         "`np.eye(p + 1)` is nearly D. Which of its entries belongs to the intercept?",
+    ],
+)
+
+
+def _standardised(X: Array, like: Array) -> Array:
+    return (X - like.mean(axis=0)) / like.std(axis=0)
+
+
+def _scaled_by_training(X: Array, out: Any) -> Array:
+    return _standardised(X, like=X[~out])
+
+
+def _scaled_apart(X: Array, out: Any) -> Array:
+    return np.where(out[:, None], _standardised(X, like=X[out]), _scaled_by_training(X, out))
+
+
+def _ridge_folds(
+    X: Array,
+    y: Array,
+    alpha: float,
+    folds: int,
+    scale: Callable[[Array, Any], Array] = _scaled_by_training,
+) -> list[tuple[Array, Array]]:
+    """Each fold's targets and misses. `scale` gets the table and a mask of the held-out rows."""
+    fold, found = np.sort(np.arange(len(y)) % folds), []
+    for k in range(folds):
+        out = fold == k
+        Z = scale(X, out)
+        found.append((y[out], y[out] - _design(Z[out]) @ _fit_ridge(Z[~out], y[~out], alpha)))
+    return found
+
+
+def _mean_rmse(*given: Any, **how: Any) -> float:
+    return float(np.mean([rmse(misses) for _, misses in _ridge_folds(*given, **how)]))
+
+
+def _tables_in_mixed_units(random: Random) -> Cases:
+    yield one_column(1, 3, 4, 10), np.array([11.0, 17.0, 19.0, 39.0]), 2.0, 2
+    X, y = noisy_table(random, 11, 2)
+    yield X * [1, 100], y, 5.0, 3
+
+
+ridge_rmse = Function(
+    "ridge_rmse",
+    reference=lambda X, y, alpha, folds: _mean_rmse(X, y, alpha, folds),
+    cases=_tables_in_mixed_units,
+    from_scratch=False,
+    mistakes=[
+        Mistake(
+            "The scaler is fitted before the split, so it has seen the held-out rows. Ridge cares "
+            "about units, so that changes the score. Fit the scaler inside each fold.",
+            lambda *given: _mean_rmse(*given, scale=lambda X, _: _standardised(X, like=X)),
+        ),
+        Mistake(
+            "You fit a second scaler to the held-out rows, which puts them in other units than "
+            "the model learnt. Scale them with the training rows' means and spreads.",
+            lambda *given: _mean_rmse(*given, scale=_scaled_apart),
+        ),
+        Mistake(
+            "The features are not standardised, and `Ridge` does not do that for you.",
+            lambda *given: _mean_rmse(*given, scale=lambda X, _: X),
+        ),
+        Mistake(
+            "The size is right, but scikit-learn returns errors negated. Turn the sign back.",
+            lambda *given: -_mean_rmse(*given),
+        ),
+        Mistake(
+            "That is R², which `cross_val_score` gives unless you name another `scoring`.",
+            lambda *given: np.mean([1 - rmse(r) ** 2 / y.var() for y, r in _ridge_folds(*given)]),
+        ),
+        Mistake(
+            "That is one RMSE over all the rows. Take each fold's RMSE, and then their mean.",
+            lambda *given: rmse(np.concatenate([r for _, r in _ridge_folds(*given)])),
+        ),
+        Mistake(
+            "These are the folds' RMSEs. Return their mean.",
+            lambda *given: [rmse(r) for _, r in _ridge_folds(*given)],
+        ),
+    ],
+    hints=[
+        "The scaler learns from data. Where did lesson 07 say that such a step belongs?",
+        "Join the scaler and the ridge with `make_pipeline`, and give that to `cross_val_score`.",
     ],
 )
 
@@ -297,6 +394,7 @@ def _planted_effects(random: Random) -> Cases:
 
 lasso_survivors = Function(
     "lasso_survivors",
+    stretch=True,
     reference=_lasso_survivors,
     cases=_planted_effects,
     from_scratch=False,
@@ -307,8 +405,8 @@ lasso_survivors = Function(
             starter=True,
         ),
         Mistake(
-            "The scaling is right, but the penalty is 2n times too strong. Convert alpha to "
-            "scikit-learn's convention.",
+            "The penalty is far too strong: no column survives. scikit-learn divides the SSE by "
+            "2n, so alpha must shrink to match.",
             lambda X, y, alpha: _survivors(X, y, 2 * len(y) * alpha),
         ),
         Mistake(

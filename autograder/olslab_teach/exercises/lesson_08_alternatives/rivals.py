@@ -19,47 +19,6 @@ def _graded(planted: Mapping[str, str], cures: Mapping[str, str]) -> dict[str, s
     return {label: cures[kind] for label, kind in planted.items() if "practice" not in label}
 
 
-def _huber_weights(residuals: Array, delta: float) -> Array:
-    return np.array([1.0 if abs(r) <= delta else delta / abs(r) for r in residuals])
-
-
-def _misses(random: Random) -> Cases:
-    yield np.array([1.0, -2.0, 8.0, -20.0, 0.0]), 2.0
-    for n, delta in ((6, 0.5), (9, 4.5)):
-        yield random.normal(0, 2 * delta, n).round(2), delta
-
-
-huber_weights = Function(
-    "huber_weights",
-    points=1,
-    reference=_huber_weights,
-    cases=_misses,
-    from_scratch=False,
-    mistakes=[
-        Mistake(
-            "Large negative residuals keep their full weight. Go by size, whatever the sign.",
-            lambda r, delta: _huber_weights(r.clip(0), delta),
-        ),
-        Mistake(
-            "Some weights are negative. Divide by the size of the residual.",
-            lambda r, delta: _huber_weights(r, delta) * np.where(r < -delta, -1, 1),
-        ),
-        Mistake(
-            "The weights fall too fast: a far point's pull, weight times residual, should stay at "
-            "delta, and not fade away.",
-            lambda r, delta: _huber_weights(r, delta) ** 2,
-        ),
-        Mistake(
-            "Far points get a weight of 0. Huber caps their pull; it does not delete them.",
-            lambda r, delta: abs(r) <= delta,
-        ),
-    ],
-    hints=[
-        "Beyond delta, weight × |residual| must equal delta. Solve that for the weight.",
-        "`np.maximum(np.abs(residuals), delta)` is never 0, so it is safe to divide by.",
-    ],
-)
-
 _CURES = {
     "clean": "least squares",
     "late in the middle": "least squares",
@@ -107,6 +66,7 @@ def _neighbourhoods(random: Random) -> Cases:
 
 knn_predict = Function(
     "knn_predict",
+    stretch=True,
     reference=_knn_predict,
     cases=_neighbourhoods,
     also_barred={"KNeighborsRegressor": "sklearn.neighbors.*.predict"},
@@ -118,6 +78,15 @@ knn_predict = Function(
         Mistake(
             "These are the farthest rows. `np.argsort` puts the smallest distances first.",
             lambda X, y, new, k: y[_nearest(X, new)[:, -k:]].mean(axis=1),
+        ),
+        Mistake(
+            "You average the k smallest distances. Use them to pick rows, and average those y.",
+            lambda X, y, new, k: [np.sort(np.linalg.norm(X - r, axis=1))[:k].mean() for r in new],
+        ),
+        Mistake(
+            "Every prediction is the first row's y. Without `axis=1` you get one distance for the "
+            "whole table, not one for each row.",
+            lambda X, y, new, k: np.full(len(new), y[0]),
         ),
         Mistake(
             "You skip the nearest row. It counts, even at a distance of 0.",
