@@ -1,0 +1,131 @@
+"""nbgrader's formgrader on an olslab course, in a real browser."""
+
+import csv
+
+import nbformat
+import pytest
+from course_tools import cell_of
+from jupyterlab_driver import PATIENCE, jupyterlab
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_output, new_raw_cell
+from submissions import LESSON, copy_course, hand_in, insert, lost, page, results, solved, teach
+
+from olslab_teach.course import Course
+
+pytestmark = pytest.mark.browser
+
+WRITTEN = "reply_to_manager"
+RUN = "window.ran = true"
+SCRIPT = f'</textarea></pre><script>{RUN}</script><img src=x onerror="{RUN}">'
+
+
+def with_script_everywhere():
+    markdown = f"{SCRIPT}\n\n[here](javascript:{RUN})\n\n$\\href{{javascript:{RUN}}}{{x}}$"
+    code = f"def fit_line(x, y):\n    print({SCRIPT!r})\n    raise ValueError({SCRIPT!r})"
+    notebook = solved(
+        **{WRITTEN: markdown, "fit_line": code, "key": f"my_key = {SCRIPT!r}"},
+        line_through=f"def line_through(*points):\n    return {SCRIPT!r}, 1",
+    )
+    shown = {
+        "text/html": SCRIPT,
+        "text/markdown": SCRIPT,
+        "application/javascript": RUN,
+        "image/svg+xml": f'<svg xmlns="http://www.w3.org/2000/svg" onload="{RUN}"/>',
+        "image/png": f'x" onerror="{RUN}',
+    }
+    outputs = [new_output("display_data", {kind: text}) for kind, text in shown.items()]
+    cell_of(notebook, "fit_line").outputs = outputs
+    raw = new_raw_cell(SCRIPT, metadata={"raw_mimetype": "text/html"})
+    own = new_code_cell(f"# {SCRIPT}", outputs=outputs)
+    return insert(notebook, "fit_line", new_markdown_cell(markdown), raw, own)
+
+
+@pytest.fixture(scope="module")
+def root(new_course, tmp_path_factory):
+    root = copy_course(new_course, tmp_path_factory.mktemp("formgrader"))
+    hand_in(root, "ada", solved())
+    hand_in(root, "scripts", with_script_everywhere())
+    teach("grade", "--course", root)
+    return root
+
+
+@pytest.fixture(scope="module")
+def lab(root):
+    with jupyterlab(root) as lab:
+        yield lab
+
+
+@pytest.fixture
+def visit(lab, tmp_path):
+    tab = lab.browser.new_page(viewport={"width": 1280, "height": 900})
+    tab.set_default_timeout(PATIENCE * 1000)
+    # nbgrader's pages ask the internet for MathJax.
+    tab.route(lambda url: not url.startswith(lab.url), lambda route: route.abort())
+    tab.goto(f"{lab.url}api/me?token={lab.token}")  # Logs in.
+
+    def visit(path):
+        tab.goto(f"{lab.url}formgrader/{path}", wait_until="networkidle")
+        return tab
+
+    yield visit
+    tab.screenshot(path=tmp_path / "formgrader.png")
+    tab.close()
+
+
+def submission(root, student):
+    with Course(root).gradebook() as gradebook:
+        return f"submissions/{gradebook.find_submission_notebook(LESSON, LESSON, student).id}/"
+
+
+def enter(tab, field, text, saved_to):
+    with tab.expect_response(lambda reply: f"/api/{saved_to}/" in reply.url) as saving:
+        tab.fill(field, text)
+        tab.locator(field).blur()
+    assert saving.value.ok
+
+
+def test_marks_and_a_comment_reach_the_feedback_and_the_export(root, visit, tmp_path):
+    before = results(root)[0]["ada"].score
+    tab = visit(submission(root, "ada"))
+    assert tab.get_by_text("Reads both coefficients with units").is_visible()
+    tab.wait_for_function("formgrader.grades?.loaded && formgrader.comments?.loaded")
+    enter(tab, f"input#{WRITTEN}", "2.5", "grade")
+    enter(tab, f"#{WRITTEN}-comment", "Say why 40 km is too far.", "comment")
+
+    teach("grade", "--course", root)
+    assert "Say why 40 km is too far." in page(root, "ada")
+    assert f"{before + 2.5:g}" in page(root, "ada")
+    assert "Reads both coefficients" not in page(root, "ada")
+    teach("export", "--course", root, "--output", tmp_path / "grades.csv")
+    with (tmp_path / "grades.csv").open(encoding="utf-8-sig", newline="") as file:
+        (row,) = (row for row in csv.DictReader(file) if row["student_id"] == "ada")
+    assert (row["status"], float(row["score"])) == ("graded", before + 2.5)
+
+
+def test_a_learners_script_is_shown_and_does_not_run(root, visit):
+    tab = visit(submission(root, "scripts"))
+    answer = tab.locator(".nbgrader_cell", has=tab.locator(f"input#{WRITTEN}"))
+    answer.scroll_into_view_if_needed()
+    assert f"<script>{RUN}</script>" in answer.inner_text()
+    assert tab.evaluate("window.ran") is None
+    assert tab.locator("[onerror], [onload], a[href^='javascript:window']").count() == 0
+
+
+def test_the_autograde_button_runs_code_in_the_sandbox(root, visit):
+    right = cell_of(solved(), "fit_line").source
+    # Right only where the course cannot be seen.
+    code = f"{right}\nimport os\nif os.path.exists({str(root)!r}):\n    fit_line = None"
+    hand_in(root, "new", solved(fit_line=code, line_through="line_through = None"))
+    tab = visit(f"manage_submissions/{LESSON}")
+    tab.locator("tr", has=tab.get_by_text("new", exact=True)).locator(".autograde a").click()
+    tab.get_by_text("Successfully autograded").wait_for()
+    assert lost(root, "new") == {"line_through"}
+
+
+def test_the_generate_button_gives_the_released_notebook(root, visit):
+    released = root / "release" / LESSON / f"{LESSON}.ipynb"
+    before = nbformat.read(released, as_version=4)
+    released.unlink()
+    tab = visit("manage_assignments")
+    tab.locator("td.assign a").click()
+    tab.get_by_text("Successfully created the student version").wait_for()
+    assert nbformat.read(released, as_version=4) == before
