@@ -258,3 +258,13 @@ def test_an_interrupted_run_loses_nothing_and_can_be_repeated(course, monkeypatc
     collect(course, {"a.ipynb": TWO, "b.ipynb": THREE})
     assert filed(course) == {"a": TWO, "b": THREE}
     assert [path.read_bytes() for path in course.glob("collected/**/*.ipynb")] == [ONE, ONE]
+
+
+def test_another_lesson_than_everyone_elses(course, own_lesson):
+    answer = own_lesson(course, "ps1")
+    others = {f"s_{number}_100_x.ipynb": answer(1) for number in (2, 3)}
+    for upload, notebook in ((101, ONE), (102, TWO)):
+        said = collect(course, others | {f"a_LATE_1_{upload}_x.ipynb": notebook})
+        assert f"a_1 handed in {LESSON} in place of ps1" in said
+        assert filed(course) == {"a_1": notebook}
+    assert exported(course, LESSON)["a_1"]["late"] == "yes"

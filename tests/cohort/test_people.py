@@ -20,7 +20,7 @@ def moodle(name, participant):
         '\ufeffClass list 2027\n\nid;name\nzo;"de Sim, Zoë"\n\nab;"Sent, Ab"\n',
         "First name,Surname,ID number,Email address\nZoë,de Sim,,zo@x.test\nAb,Sent,,ab@x.test\n",
         "Student,ID,SIS User ID,SIS Login ID,Section,HW (7)\n,,,,,Manual Posting\n"
-        '    Points Possible,,,,,23\n"de Sim, Zoë",41,007,zo,A,\n"Sent, Ab",42,008,ab,A,\n'
+        '    Points Possible,,,,,23\n"de Sim, Zoë",41.0,007,zo,A,\n"Sent, Ab",42,008,ab,A,\n'
         '"Student, Test",43,,f3a9,A,\n',
         WORKSHEET + "Participant 5,Zoë de Sim,zo@x.test,,,-\nParticipant 6,Ab Sent,ab@x.test,,,-\n",
     ],

@@ -5,7 +5,7 @@ import shutil
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
@@ -117,6 +117,16 @@ class _Collector:
                 self.leave(item, reason, student)
             trouble = "; ".join(f"{item.name}: {reason}" for item, reason in found.left[:3])
             trouble = trouble or "no notebook was handed in"
+            if (
+                sender.platform != "plain"
+                and lessons
+                and student
+                and found.submissions.keys().isdisjoint(lessons)
+            ):
+                theirs = ", ".join(found.submissions)
+                self._result.doubts.append(
+                    f"{student} handed in {theirs} in place of {lessons[0]}."
+                )
             waiting += [(student, entry, trouble) for entry in found.submissions.values()]
         # Students come first, so that a run which is killed gives them the same ids next time.
         self._people.save()
@@ -157,17 +167,16 @@ class _Collector:
         lesson, lead, sender = submission.lesson, submission.lead, submission.lead.sender
         folder = self._course.folder("submitted", lesson, student)
         files = {name: item.stored for name, item in submission.files.items()}
-        earlier, digest = (
-            filing.read_receipt(self._course, lesson, student),
-            filing.digest_of(files),
-        )
-        receipt = filing.Receipt(alias_of(sender), digests=[*earlier.digests, digest])
+        earlier = filing.read_receipt(self._course, lesson, student)
+        digest = filing.digest_of(files)
+        receipt = filing.Receipt(alias_of(sender), upload=lead.number, late=lead.late)
+        receipt.digests = [*earlier.digests, digest]
         receipt.trouble = "" if submission.has_work else trouble
-        # A LATE mark, a time and a way back for feedback belong to the assignment's own lesson.
+        # A time, and a way back for feedback, belong to the assignment's own lesson.
         belongs = lesson in lessons or sender.platform == "plain"
         if belongs:
-            receipt = replace(receipt, platform=sender.platform, number=sender.number)
-            receipt = replace(receipt, label=lead.label, upload=lead.number, late=lead.late)
+            receipt.platform, receipt.number = sender.platform, sender.number
+            receipt.label = lead.label
 
         if not folder.exists():
             change = "new"
@@ -201,7 +210,7 @@ def _keeps_its_place(
         return "a later version is already filed"
     if not submission.has_work:
         return "it comes with no work, and would replace an earlier submission"
-    if not belongs:
+    if not belongs and (earlier.platform or not earlier.alias):
         return f"it came with another lesson; to let it replace, add --lesson {submission.lesson}"
     return ""
 

@@ -95,7 +95,7 @@ def submission_times(roster: list[Listed], timezone: str) -> dict[str, datetime]
 def _rows(frame: pd.DataFrame, columns: dict[str, list[int]]) -> Iterator[Listed]:
     for cells in frame.itertuples(index=False):
         values = {
-            role: [" ".join(cells[at].split()) for at in places if cells[at].strip("- ")]
+            role: [_tidy(cells[at]) for at in places if cells[at].strip("- ")]
             for role, places in columns.items()
         }
         one = {role: found[0] if found else "" for role, found in values.items()}
@@ -116,6 +116,11 @@ def _rows(frame: pd.DataFrame, columns: dict[str, list[int]]) -> Iterator[Listed
         )
         if (row.ids or row.name or row.email) and row.name.casefold() not in _NOBODY:
             yield row
+
+
+def _tidy(cell: str) -> str:
+    # A program that took the ids for numbers may have saved 41 as 41.0.
+    return re.sub(r"^(\d+)\.0$", r"\1", " ".join(cell.split()))
 
 
 def _each_once(path: Path, rows: Iterator[Listed]) -> list[Listed]:
