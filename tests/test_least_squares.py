@@ -125,6 +125,12 @@ def test_bad_input_names_its_cause(X, y, cause):
         olslab.fit(X, y)
 
 
+def test_a_bare_number_predicts_a_bare_number():
+    prediction = olslab.fit([1, 2, 3, 4], [11, 13, 19, 21]).predict(3.5)
+    assert np.ndim(prediction) == 0
+    assert prediction == pytest.approx(19.6)
+
+
 @pytest.mark.parametrize("rows", [8, 200_000])
 def test_dependent_columns_are_named_though_rounding_blurs_them(rows):
     random = np.random.RandomState(1)

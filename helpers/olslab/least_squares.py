@@ -69,7 +69,12 @@ class Fit:
         return self.rse * np.hypot.reduce(self.whitener, axis=1, initial=0.0)
 
     def predict(self, X: ArrayLike) -> Array:
-        """Predict for each row of `X`, which has the columns that were fitted."""
+        """Predict for each row of `X`, which has the columns that were fitted.
+
+        With one feature, a bare number gives a bare number.
+        """
+        if isinstance(X, int | float | np.number):
+            return self.predict([X])[0]
         return self.intercept + self._same_columns(X) @ self.slopes
 
     def whiten(self, X: ArrayLike) -> Array:

@@ -143,6 +143,7 @@ def test_building_blocks_and_mere_names_are_fine(answer):
     [
         ({"slope": -7.6, "charge_at_7": ...}, Status.UNFINISHED, "Right so far"),
         ({"slope": 7.6, "charge_at_7": 153.2}, Status.WRONG, "begins at `slope`. The charge falls"),
+        ({"slope": -7.64}, Status.WRONG, "Work that step again"),
         ({"slope": "-7.6"}, Status.WRONG, "no quotes"),
         ({"slope": np.nan}, Status.WRONG, "`slope`"),
         ({"slope": -7.6, "charge_at_7": 46.8, "hours_to_empty": 13.2}, Status.WRONG, "close"),

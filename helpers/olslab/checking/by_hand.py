@@ -120,14 +120,24 @@ def _slip(step: Worked, entry: Plain, right: list[str]) -> Verdict:
     elif shape(entry) != shape(values[0]):
         count = len(leaves(values[0]))
         advice = f"It should be {f'a list of {count} numbers' if count > 1 else 'one number'}."
-    elif not _misses(entry, values, decimals - 1) and decimals > 0:
+    elif _only_rounding(entry, values[0], decimals):
         advice = f"It is close. Carry more digits, then round to the nearest {10.0**-decimals:g}."
     elif isinstance(entry, list):
-        places = ", ".join(map(str, _misses(entry, values, decimals)))
-        advice = f"Counting from 1, look again at entry {places}."
+        places = [str(place) for place in _misses(entry, values, decimals)]
+        noun = "entries" if len(places) > 1 else "entry"
+        advice = f"Counting from 1, look again at {noun} {', '.join(places)}."
     else:
         advice = "Work that step again; later steps may follow from it."
     return Verdict(Status.WRONG, f"{start} {advice}", evidence)
+
+
+def _only_rounding(entry: Plain, exact: Plain, decimals: int) -> bool:
+    """Whether the entry is off by a unit or so in the last place, or was rounded a place early."""
+    if isinstance(entry, dict) or decimals <= 0:
+        return False
+    got, wanted = np.array(leaves(entry)), np.array(leaves(exact))
+    near = np.abs(got - wanted) < 1.5 * 10.0**-decimals
+    return bool(np.all(near | (got == wanted.round(decimals - 1))))
 
 
 def _listed(labels: list[str]) -> str:

@@ -311,11 +311,6 @@ prediction_interval = Function(
             "`.predict` give arrays, so take entry `[0]`.",
             lambda *given: np.array(_window(*given))[:, None],
         ),
-        Mistake(
-            "`.predict` takes a list of new x values, not a bare number. Pass `[x_new]`, and take "
-            "entry `[0]` of the result.",
-            lambda x, y, x_new: fit(x, y).predict(x_new),
-        ),
     ],
     hints=[
         "`model = olslab.fit(x, y)` gives `model.intercept`, `model.slopes[0]` and `model.rse`.",
