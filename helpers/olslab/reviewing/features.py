@@ -1,6 +1,7 @@
 """Decides what each column of a table is, and turns it into columns of the design."""
 
 import re
+import unicodedata
 from collections.abc import Hashable
 from dataclasses import dataclass
 
@@ -77,9 +78,10 @@ def read_column(series: pd.Series) -> Column:
     if holds_dates(series):
         return read_times(series)
     codes, spellings = pd.factorize(series if series.dtype != object else series.astype("string"))
-    # "North", "north" and "North " are one level, shown in the spelling that sorts first.
-    tidy = [" ".join(str(spelling).split()) for spelling in spellings]
-    shown = {text.casefold(): text for text in sorted(filter(None, tidy), reverse=True)}
+    # "North", "north" and "North " are one level, shown in its commonest spelling.
+    tidy = [_tidy(spelling) for spelling in spellings]
+    by_count = sorted(zip(np.bincount(codes[codes >= 0]).tolist(), tidy, strict=True))
+    shown = {text.casefold(): text for _, text in by_count if text}
     levels = sorted(shown.values())
     places = {level.casefold(): place for place, level in enumerate(levels)}
     lookup = np.array([*(places.get(text.casefold(), np.nan) for text in tidy), np.nan])
@@ -102,7 +104,7 @@ def read_like(fitted: Column, series: pd.Series, codes: list[int] | None) -> Arr
         return column.values
     places = {fitted.levels[code].casefold(): code for code in codes or []}
     found, spellings = pd.factorize(series)
-    keys = [" ".join(str(spelling).split()).casefold() for spelling in spellings]
+    keys = [_tidy(spelling).casefold() for spelling in spellings]
     # A file with a gap in a column of level numbers has 1.0 where the fitted data has 1.
     lookup = [places.get(k, places.get(k.removesuffix(".0"), -1)) if k else np.nan for k in keys]
     return np.array([*lookup, np.nan])[found]
@@ -144,6 +146,10 @@ def why_not_a_feature(column: Column, alone: bool) -> str | None:
         by_name = named and (counts or bool(np.all(np.diff(values) >= 0)))
         return "it looks like a row index" if by_name or (counts and not alone) else None
     return None
+
+
+def _tidy(level: object) -> str:
+    return " ".join(unicodedata.normalize("NFKC", str(level)).split())
 
 
 def _words(name: str) -> str:

@@ -43,8 +43,8 @@ def run(study: Study) -> Finding:
     model = study.model
     fitted = model.leverage[model.leverage < OWN_FIT]
     # A fitted row pulls the fit towards itself. Left out, it compares fairly with a new row.
-    old = np.sqrt(fitted / (1 - fitted))
-    distances = np.sqrt(model.fit.leverage(new.X[:, model.columns]))
+    old = _distances(fitted / (1 - fitted), len(design.y))
+    distances = _distances(model.fit.leverage(new.X[:, model.columns]), len(design.y))
     by_column = np.logical_or.reduce([np.zeros(total, bool), *reasons.values()])
     beyond, certain = beyond_edge(old, np.where(by_column, 0, distances), _FALSE_ALARMS / 2)
     broken = _breaks_a_dependence(study, new.X) & ~by_column
@@ -101,6 +101,11 @@ def run(study: Study) -> Finding:
         {"count": len(rows), "new_rows": total, "rows": labels[:_MOST_LISTED]},
         [Table("Furthest out", ["row", "why", "distance"], furthest)] if furthest else [],
     )
+
+
+def _distances(leverage: Array, rows: int) -> Array:
+    """Mahalanobis distances from the centre of the fitted rows."""
+    return np.sqrt(np.maximum(rows * leverage - 1, 0.0))
 
 
 def _breaks_a_dependence(study: Study, X: Array) -> Array:

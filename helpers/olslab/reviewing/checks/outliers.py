@@ -1,11 +1,13 @@
 """Gross errors, and rows that steer the fit."""
 
+from contextlib import suppress
+
 import numpy as np
 
 from olslab.arrays import Array
 from olslab.plots import Picture
 from olslab.reviewing import figures
-from olslab.reviewing.finding import Finding, Table, grade
+from olslab.reviewing.finding import Finding, Skip, Table, grade
 from olslab.reviewing.stats.linear import refit, rms
 from olslab.reviewing.study import Study
 from olslab.reviewing.wording import counted, number, rows_named, times
@@ -57,41 +59,48 @@ def run(study: Study) -> Finding:
     slopes = clean.coefficients[1:] / study.units
     level = np.median(study.design.y) + clean.coefficients[0] - slopes @ study.centres
     without = dict(zip(study.names, [level, *slopes], strict=True))
-    moved = 1 + int(np.argmax(np.abs(slopes - whole.slopes) / whole.standard_errors[1:]))
-    name, one = study.names[moved], len(rows) == 1
-    distance = (
-        ""
-        if anatomy.exact
-        else f", by {'' if one else 'up to '}{number(worst, 2)} standard deviations"
-    )
-    summary = (
-        f"{counted(len(rows), 'row')} {'does' if one else 'do'} not fit with the rest{distance}: "
-        f"{rows_named(study.labels(rows if len(rows) > 10 else np.sort(rows)))}. "
-        f"Without {'it' if one else 'them'}, the slope of "
-        f"'{name}' goes from {number(whole.coefficients[moved])} to "
-        f"{number(_tidy(without[name], study))} and the "
-        f"typical miss from {number(whole.rse)} to {number(_tidy(clean.sigma, study))}."
-    )
     details = {
         "count": len(rows),
         "rows": study.labels(rows[:_MOST_LISTED]),
         "shift": shift,
         "coefficients_without": without,
     }
+    summary, tables = _summary(study, rows, worst, without), _tables(study, rows, without)
+    causes = _causes(study, rows, worst)
+    return Finding(status, summary, _figure(study, rows), _FIX, details, tables, causes)
+
+
+def _summary(study: Study, rows: Array, worst: float, without: dict[str, float]) -> str:
+    whole, one = study.model.fit, len(rows) == 1
+    changes = np.abs(list(without.values()) - whole.coefficients) / whole.standard_errors
+    moved = 1 + int(changes[1:].argmax())
+    name = study.names[moved]
+    what = f"{'does' if one else 'do'} not fit with the rest"
+    if worst < _GROSS:
+        what = f"{'steers' if one else 'steer'} the fit"
+    elif not study.anatomy.exact:
+        what += f", by {'' if one else 'up to '}{number(worst, 2)} standard deviations"
+    which = rows_named(study.labels(rows if len(rows) > 10 else np.sort(rows)))
+    slope = without[name] if abs(without[name]) * study.units[moved - 1] > study.floor else 0
+    miss = study.clean_fit.sigma if study.clean_fit.sigma > study.floor else 0
+    return (
+        f"{counted(len(rows), 'row')} {what}: {which}. Without {'it' if one else 'them'}, the "
+        f"slope of '{name}' goes from {number(whole.coefficients[moved])} to {number(slope)} and "
+        f"the typical miss from {number(whole.rse)} to {number(miss)}."
+    )
+
+
+def _causes(study: Study, rows: Array, worst: float) -> tuple[str, ...]:
     causes = ["leakage"]
-    if not anatomy.isolated:
+    if not study.anatomy.isolated:
         # Lesser misses may be what is left of a curve or a funnel that was only roughly fitted.
         causes += ["nonlinearity"] * (worst < 8 or study.bend > 2)
         causes += ["heteroscedasticity"] * (worst < 6)
-        causes += ["tails"] * bool(tails and tails.advantage > 0)
-    if study.design.time and np.ptp(study.design.time.values) and clean.sigma > study.floor:
+        causes += ["tails"] * (not study.anatomy.exact and study.tails.advantage > 0)
+    with suppress(Skip):
+        # The timeline keeps only the strays that come in a run.
         causes += ["drift"] * bool(np.isin(rows, study.timeline.rows).mean() > 0.5)
-    tables = _tables(study, rows, without)
-    return Finding(status, summary, _figure(study, rows), _FIX, details, tables, tuple(causes))
-
-
-def _tidy(value: float, study: Study) -> float:
-    return 0.0 if study.anatomy.exact and abs(value) <= study.floor else value
+    return tuple(causes)
 
 
 def _pivot(study: Study) -> Finding | None:

@@ -18,14 +18,16 @@ def beyond_edge(old: Array, new: Array, allowed: float) -> tuple[Array, bool]:
     if len(old) < _SMALL_TABLE and new.max() > top + 4 * MARGIN * span:
         # So few rows say little about chance, and as little about the line out there.
         return beyond, True
-    # The log chance that the furthest one, two, three... new values all get as far as they do.
-    # In a like sample every order of old and new is as likely; past the edge, the tail decides.
     furthest = np.sort(new[beyond])[::-1]
     counts = np.arange(1, len(furthest) + 1)
-    past_edge = np.cumsum(np.log((len(new) + 1 - counts) / (len(old) + len(new) + 1 - counts)))
+    left = len(new) + 1 - counts
+    # In a like sample, every order of the old and new values is as likely.
+    too_many = np.log(left / (len(old) + left)).sum()
+    # A bound on the chance that the furthest one, two, three... all get as far as they do.
     steps, evidence = _steps_out(np.sort(old), furthest)
-    chances = past_edge - evidence * np.log1p(counts * steps / evidence) + np.log(counts)
-    return beyond, bool(chances.min() < np.log(allowed))
+    past_edge = np.cumsum(np.log(left / (len(old) + counts)))
+    too_far = past_edge - evidence * np.log1p(counts * steps / evidence) + np.log(counts)
+    return beyond, bool(min(too_many, too_far.min()) < np.log(allowed))
 
 
 def _steps_out(ordered: Array, values: Array) -> tuple[Array, int]:
@@ -43,10 +45,13 @@ def _steps_out(ordered: Array, values: Array) -> tuple[Array, int]:
         z = (ordered - ordered.mean()) / spread
         skew, kurtosis = np.mean(z**3), np.mean(z**4)
         # Put the tail on a scale where it falls off exponentially. Few rows can hide a long one.
-        if skew > (1.1 if len(ordered) >= 100 else 0.7):
-            tail = np.log(tail - ordered[0])
-        elif kurtosis < 3.9 and len(ordered) >= 80:
-            tail = np.minimum((tail - middle) / spread, 1e6) ** (4 if kurtosis < 2.2 else 2)
+        many = len(ordered) >= 150
+        if skew > (0.95 if many else 0.7) and middle > ordered[0]:
+            tail = np.log((tail - ordered[0]) / (middle - ordered[0])) ** (1.4 if many else 1)
+        else:
+            light = kurtosis < 3.7 and skew < (0.75 if many else 0.3) and len(ordered) >= 80
+            power = 0.4 if kurtosis > 4.2 else 1 if not light else 1.5 if kurtosis > 2.2 else 3
+            tail = np.minimum((tail - middle) / spread, 1e6) ** power
     top = tail[count]
     step = max(float(np.mean(tail[1 : count + 1] - tail[0])), tail[count + 1] - top, 1e-150)
     return (tail[count + 2 :] - top) / step, count

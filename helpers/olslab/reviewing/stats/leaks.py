@@ -123,7 +123,9 @@ def _enough(fits: Fits, suspects: list[str], others: list[str]) -> float:
     else:
         # Separate causes say more together than apart; echoes of one cause say less.
         kind = "causes" if odds.sum() < 0.93 * together else "echoes"
-    return _ENOUGH[kind][min(len(suspects), 3) - 1]
+    # Parts that cancel, such as a start and an end, would leave echoes with little to predict.
+    cancel = np.sum(refit(fits.columns(suspects), fits.y).coefficients ** 2) > 1.2
+    return _ENOUGH[kind][max(min(len(suspects), 3) - 1 - int(cancel), 0)]
 
 
 def find_copies(X: Array, y: Array, fitted: Array) -> tuple[Array, float]:

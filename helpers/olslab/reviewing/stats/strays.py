@@ -51,7 +51,17 @@ def find_strays(A: Array, y: Array, floor: float, guess: Array | None = None) ->
             return stray
         if surprise > best_surprise:
             best, best_surprise = stray, surprise
-    return best
+    return best if best.any() else _steering(whole, leverage)
+
+
+def _steering(whole: Refit, leverage: Array) -> Array:
+    """Rows with a Cook's distance over 1 and a miss that is large among the few that could."""
+    free = np.maximum(1 - leverage, 1e-8)
+    pull = np.where(leverage < 0.99, leverage / free / len(whole.coefficients), 0.0)
+    squares = whole.residuals**2 / (whole.sigma**2 * free)
+    allowed = _FALSE_ALARMS / max(int(np.sum(pull > 1 / 9)), 1)
+    limit = whole.df * special.betainccinv(0.5, (whole.df - 1) / 2, allowed)
+    return (squares * pull > 1) & (squares > limit)
 
 
 def standardise(A: Array, y: Array, stray: Array, floor: float) -> tuple[Refit, Array, Array]:
@@ -94,6 +104,11 @@ def _settle(
         cut = np.minimum(_WRONGLY_LISTED * max(stray.sum(), 1) * weights[far], 0.005)
         following = np.zeros(len(y), bool)
         following[far[chance < cut]] = True
+        if stray.sum() >= 5 and np.median(leverage[stray]) > np.quantile(leverage[~stray], 0.99):
+            # A far cluster misses as one. A member let in by luck would bring in all the rest.
+            usual = np.median(misses[stray])
+            alike = (np.abs(misses - usual) < 3) & (misses * np.sign(usual) > 1.5)
+            following |= stray & alike & (abs(usual) > 3)
         # Remote rows are taken in best first, as each one decides what the others should be.
         remote = stray & ~following & (leverage > 1)
         if remote.any():
