@@ -33,14 +33,14 @@ my_key = "worked solution"
 r"""
 ## Checks and hints
 
-An exercise has two cells. You write in the first, and run it. The second checks your answer, as often as you like and at no cost. The best way to meet the check is to get something wrong.
+An exercise has two cells. You write in the first, and the second checks your answer, as often as you like and at no cost. After each change, **run both**: the check sees only what has been run.
 """
 
 # %% [markdown]
 r"""
 ### Exercise: Get it wrong on purpose
 
-Return the sum of the squares of the entries of `v`. For `[3, -4]` that is 25.
+`v` is a NumPy array. Return the sum of the squares of its entries. For `[3, -4]` that is 25.
 
 But first, answer `return np.sum(v) ** 2`. Run both cells, and read what the check makes of it. Then put it right.
 """
@@ -56,19 +56,19 @@ def sum_of_squares(v):
 
 # %% [markdown]
 r"""
-The check knows the usual mistakes, and names yours. If you are still stuck, `olslab.hint` takes an exercise's name and gives one more hint each time you run it. Hints are free too: add a cell with the toolbar's **+** whenever you want one. Here is the first for the next exercise.
+The check knows the usual mistakes by name. If you are still stuck, `olslab.hint` gives one more hint each time you run it. Hints are free too: add a cell with the toolbar's **+** whenever you want one. Try it on the exercise that you have just done.
 """
 
 # %%
-olslab.hint("behind_fastest")
+olslab.hint("sum_of_squares")
 
 # %% [markdown]
 r"""
 ### Exercise: Behind the fastest
 
-`times` has a row for each courier and a column for each route. Return how many minutes each entry is behind the fastest on its route. So `[[20, 35], [24, 30]]` gives `[[0, 5], [4, 0]]`.
+`times` has a row for each of n couriers and a column for each of p routes. Return how many minutes each entry is behind the fastest on its route. So `[[20, 35], [24, 30]]` gives `[[0, 5], [4, 0]]`.
 
-You need no loop. Subtract shape (p,) from shape (n, p), and NumPy repeats it for every row. That is **broadcasting**: shapes are lined up from the right, and an axis that is missing, or has length 1, is stretched to fit.
+You need no loop. NumPy's `min` takes an `axis` to work along. Subtract shape (p,) from shape (n, p), and NumPy repeats it for every row. That is **broadcasting**: shapes are lined up from the right, and an axis that is missing, or has length 1, is stretched to fit.
 """
 
 
@@ -82,12 +82,12 @@ def behind_fastest(times):
 
 # %% [markdown]
 r"""
-Any style passes: loops or arrays, a list or a tuple. There are four house rules.
+Any style passes, with loops or without. There are four house rules.
 
 1. **Return, do not print.** The check judges what comes back.
 2. **Never change the inputs.** `times -= 1` overwrites the caller's array; `times - 1` makes a new one.
 3. **Use the arguments**, not the notebook's variables. Grading calls your function on fresh data. Calling your own earlier functions is fine.
-4. **"From scratch", in an exercise's small print, bars library fitters** inside your function: `np.polyfit`, `np.linalg.lstsq`, scikit-learn and the like. Building blocks such as `np.sum`, `@` and `np.linalg.solve` are fine.
+4. **"From scratch"**, in an exercise's small print, means that no library routine, such as `np.polyfit`, may do the fitting for you. Building blocks such as `np.sum`, `@` and `np.linalg.solve` are fine.
 
 ## Numbers and choices
 
@@ -112,7 +112,7 @@ van_weight = {"with_star": parcels * kg_each, "with_at": parcels @ kg_each}
 
 # %% [markdown]
 r"""
-With a short list of options, you could try each until the check turned green. So for a choice, the check explains only the practice items. The rest it shows in blue as **recorded, judged at grading**, right or wrong.
+Other exercises offer a choice: replace each `...` with an option, in quotes. You could try them all until the check turned green, so it judges only the practice items. The lettered items it shows in blue, as **recorded, judged at grading**. Blue does not mean right.
 """
 
 # %% [markdown]
@@ -169,15 +169,17 @@ def minutes_per_km(log):
 
 # %% [markdown]
 r"""
-If those five went smoothly, you know enough NumPy. You need no statistics.
+If you solved those five, with hints or without, you know enough NumPy. If not, read NumPy's [guide for beginners](https://numpy.org/doc/stable/user/absolute_beginners.html) first. You need no statistics.
 
 ## Progress and handing in
 
 Save the notebook (**Ctrl+S**, or **Cmd+S** on a Mac), open a terminal (**File → New → Terminal**) and type `olslab progress`. It lists what you have solved. It reads the saved notebooks, so save first.
 
-To hand in a lesson, choose **Run → Run All Cells**, look over the checks, save, and send the `.ipynb` file to your instructor. If you are learning alone, `olslab-teach mark 00_start_here.ipynb` marks it, recorded choices included.
+To hand in a lesson, choose **Run → Run All Cells**, look over the checks, save, and send the `.ipynb` file to your instructor. If you are learning alone, type `olslab-teach mark 00_start_here.ipynb` in the terminal. That marks it, recorded choices included.
 
 ## North or South?
+
+Where a lesson says **Predict**, make a guess before you run the next cell. Where it says **Explain**, answer to yourself. Neither is marked.
 
 **Predict:** two depots have the same line and the same typical miss. How different can their records look?
 """
@@ -189,7 +191,7 @@ figures.two_depots()
 r"""
 South's line promises too many minutes for nearly every short or long trip, and too few for those in between. No number in the report said so. One look at the misses did.
 
-That is the thesis of this course. **Linear regression fails silently.** It returns tidy numbers whatever you feed it, and those numbers are not the truth. So look at the misses, and state what you assume.
+That is the thesis of this course. **Linear regression fails silently.** It returns tidy numbers whatever you feed it, and tidy is not the same as true. So look at the misses, and state what you assume.
 
 ## The words
 
@@ -199,7 +201,7 @@ That is the thesis of this course. **Linear regression fails silently.** It retu
 | target | $y$ | what you want to know | duration |
 | model | | a formula from features to target | a straight line |
 | coefficients | $b_0, b_1, \dots$ | the model's adjustable numbers | 12 and 3 |
-| fitting, or training | | choosing the coefficients to suit the data | |
+| fitting, or training | | choosing the coefficients to suit the data | finding the 12 and the 3 |
 | prediction | $\hat y$, "y hat" | what the model says | 18 minutes for 2 km |
 | residual | $r = y - \hat y$ | the miss | +2, if that trip took 20 |
 
@@ -210,7 +212,7 @@ That is the thesis of this course. **Linear regression fails silently.** It retu
 r"""
 ## The map
 
-Lessons 01 to 03 build the fit, 04 to 07 test it until it breaks, and 08 and 09 put you in charge. Each takes 60 to 90 minutes. Exercises marked *stretch* can wait for a second visit.
+Lessons 01 to 03 build the fit, 04 to 07 test it until it breaks, and 08 and 09 put you in charge. Each takes 60 to 90 minutes, without the exercises marked *stretch*. Those carry points too, but can wait for a second visit.
 
 | Lesson | Its question |
 |---|---|

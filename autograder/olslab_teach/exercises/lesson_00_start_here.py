@@ -32,6 +32,10 @@ sum_of_squares = Function(
         Mistake("That is the mean of the squares, not their sum.", lambda v: np.mean(v**2)),
         Mistake("`v * 2` doubles each entry. A power takes two stars.", lambda v: np.sum(v * 2)),
         Mistake("In Python `^` is not a power. A power is written `**`.", lambda v: np.sum(v ^ 2)),
+        Mistake(
+            "That is the length of `v`, the square root of the sum. Leave the root out.",
+            lambda v: np.linalg.norm(v),
+        ),
     ],
     hints=[
         "NumPy works on a whole array at once, so you need no loop (though a loop would pass).",
@@ -73,6 +77,14 @@ behind_fastest = Function(
         Mistake(
             "You compare with the slowest courier. The fastest has the smallest time.",
             lambda times: times - times.max(axis=0),
+        ),
+        Mistake(
+            "Python's own `min` cannot compare whole rows. Use the array's `.min`, with an `axis`.",
+            lambda times: times - min(times),
+        ),
+        Mistake(
+            "That is how far each is ahead of the slowest. Measure from the fastest.",
+            lambda times: times.max(axis=0) - times,
         ),
     ],
     hints=[
@@ -116,8 +128,8 @@ result_shapes = Choice(
     points=1,
     options={
         "number": "A number is left when every axis has been summed away.",
-        "vector": "A vector is left when exactly one axis survives.",
-        "matrix": "A matrix is left when two axes survive, as when a row is broadcast.",
+        "vector": "A vector needs shapes that fit, and exactly one axis left over.",
+        "matrix": "A matrix needs shapes that fit, and two axes left over. `@` sums one away.",
         "error": "NumPy raises an error only when two lengths that must match do not.",
     },
     practice_items={
@@ -168,6 +180,19 @@ minutes_per_km = Function(
         Mistake(
             "`to_numpy` is a method, so it needs its brackets: `.to_numpy()`.",
             lambda log: log["minutes"].to_numpy / log["distance_km"].to_numpy,
+        ),
+        Mistake(
+            'There is no column "km". Its name is "distance_km".',
+            lambda log: log["minutes"] / log["km"],
+        ),
+        Mistake(
+            "A DataFrame is not indexed like an array. Pick a column by its name, in quotes.",
+            lambda log: log[:, 3] / log[:, 0],
+        ),
+        Mistake(
+            "Double brackets give tables, and pandas divides only columns of the same name. Use "
+            "single brackets.",
+            lambda log: log[["minutes"]] / log[["distance_km"]],
         ),
     ],
     hints=[
