@@ -14,7 +14,7 @@ Welcome to the depot. Each time a van leaves, we tell the customer how many minu
 - see the best fit as the bottom of a bowl, and as a shadow on a plane;
 - say what least squares guarantees, what it does not, and what "linear" really means.
 
-**About 85 minutes.** The data is made up or simulated, except where a source is named.
+**About 90 minutes**, without the three stretch exercises. The data is made up or simulated, except where a source is named.
 """
 
 # %%
@@ -34,7 +34,7 @@ my_key = "worked solution"
 r"""
 ## Points and lines
 
-Put the feature, distance, along the bottom, and the target, duration, up the side. Each delivery becomes a point, and each rule a straight line. Back a shift now, by eye.
+Put the feature, distance, along the bottom, and the target, duration, up the side. Each delivery becomes a point, and each rule a straight line. **Predict:** by eye, which shift has the better line?
 """
 
 # %%
@@ -42,7 +42,7 @@ figures.dispute()
 
 # %% [markdown]
 r"""
-Both rules have the same form, and differ only in their two coefficients. The hat on $\hat y$ marks a prediction.
+Both rules have the same form, and differ only in their two coefficients:
 
 $$\hat y = b_0 + b_1 x .$$
 
@@ -111,17 +111,17 @@ minutes = np.array([14.0, 20, 21, 34, 33, 40])
 
 promises = {"day": 5 + 4 * km, "night": 20 + 2 * km, "lazy": 27 + 0 * km}
 for rule, promised in promises.items():
-    print(f"{rule:>5}: residuals add up to {minutes.sum() - promised.sum():3.0f}")
+    print(rule, "rule: the residuals add up to", minutes.sum() - promised.sum())
 
 # %% [markdown]
 r"""
 The lazy rule gets a perfect score. It is 13 minutes out on the shortest trip and 13 out the other way on the longest, and the two cancel. The two customers would not agree that they do.
 
-The signs have to go. So draw a square on each residual, and add up the areas. That is the **sum of squared errors**, and lower is better:
+The signs have to go. So draw a square on each residual, and add up the areas. That is the **sum of squared errors**, "error" being one more word for a residual. Lower is better.
 
 $$\text{SSE} = \sum_i (y_i - \hat y_i)^2 .$$
 
-The $\sum_i$ says "add this up over every row $i$".
+The $\sum_i$ says "add this up over every delivery $i$".
 """
 
 # %%
@@ -129,7 +129,9 @@ figures.squares("day shift", "night shift")
 
 # %% [markdown]
 r"""
-**The day shift wins, by 116 to 146.** The lazy rule scores 508, and is last, as it deserves.
+**The day shift wins, with 116 against 146.** The lazy rule scores 508, and is last, as it deserves.
+
+The SSE grows with the number of deliveries, $n$, and nobody can picture a square minute. So we often report the **root mean squared error**, $\text{RMSE} = \sqrt{\text{SSE}/n}$. It is a typical miss, in the unit of $y$: 4.4 minutes for the day shift.
 """
 
 # %% [markdown]
@@ -150,7 +152,7 @@ def sse(y, y_hat):
 
 # %% [markdown]
 r"""
-Why squares, when we could just drop the signs and add the sizes, $|r|$? Try both scores on the simplest problem there is: choosing one time to promise for all six trips.
+Why squares, when we could just drop the signs and add the sizes, $|r|$? Here are both scores on the simplest problem there is: choosing one time to promise for all six trips.
 """
 
 # %%
@@ -158,14 +160,14 @@ figures.two_scores()
 
 # %% [markdown]
 r"""
-By sizes, every promise from 21 to 33 minutes ties. Squares give a smooth curve with one lowest point, and it is an old friend: 27 is the mean.
+Sizes can leave you without a winner: here every promise from 21 to 33 minutes ties. Squares give a smooth curve with one lowest point, and it is an old friend: 27 is the mean of the six durations.
 
 Choosing the coefficients with the least SSE is called **least squares**. It hates big misses: one of 10 minutes costs as much as a hundred of 1 minute. That is a choice, not a law, and it lets one wild point pull a line a long way.
 """
 
 # %% [markdown]
 r"""
-Your turn, on Tuesday's seven deliveries. Shrink the squares as far as you can before you press "Snap to least squares".
+Your turn, in a lab with Tuesday's seven deliveries. Drag the line by its handles, and shrink the squares as far as you can before you press "Snap to least squares".
 
 **Predict:** how many of the points will the best line pass through?
 """
@@ -179,7 +181,7 @@ r"""
 
 ## Two ways to get the score wrong
 
-Scoring takes one line of NumPy, and that line can go wrong with no error message. Here is a perfect set of predictions. The only oddity is that the observed values come as a column, of shape (3, 1), as `table[["minutes"]]` would give them.
+Scoring takes one line of NumPy, and that line can go wrong with no error message. Here is a perfect set of predictions. The only oddity is that the observed values come as a column, of shape (3, 1), as double brackets would take them from a DataFrame.
 
 **Predict:** what does the subtraction print?
 """
@@ -213,9 +215,7 @@ def average_miss(y, y_hat):
 
 # %% [markdown]
 r"""
-The second trap is in the scanners. To save memory, they store seconds as 16-bit integers. Three vans are 100, 200 and 300 seconds late.
-
-**Predict:** what are the squares?
+The second trap is in the scanners, which store seconds as 16-bit integers. Three vans are 100, 200 and 300 seconds late. **Predict:** what are the squares?
 """
 
 # %%
@@ -225,8 +225,6 @@ seconds_late**2
 # %% [markdown]
 r"""
 A negative square! An `int16` stops at 32 767, and then wraps round like a car's mileage counter. This is **overflow**. Its unsigned cousin, `uint16`, runs from 0 to 65 535, and wraps round below zero too.
-
-The next exercise also brings a friendlier score. The SSE grows with the number of rows, and nobody can picture a square second. So take the mean of the squares, and then the root. This **root mean squared error**, $\text{RMSE} = \sqrt{\text{SSE}/n}$, is a typical miss, in the unit of $y$.
 """
 
 # %% [markdown]
@@ -262,16 +260,46 @@ figures.bowl()
 
 # %% [markdown]
 r"""
-Only 41.5. The two shifts have been arguing from opposite sides of one bowl, with the bottom between them. Each oval on the map joins lines of equal SSE, like a contour on a walker's map.
+Only 41.5. That is the SSE of the halfway line, $12.5 + 3x$, right beside the star. The two shifts have been arguing from opposite sides of one bowl. Each oval joins spots of equal SSE, like a contour on a walker's map.
 
-The shape is no accident. Hold the slope still, and each residual changes steadily with the intercept, so its square traces a parabola. Parabolas that open upwards add up to another. The same goes for a walk in any direction, so there are no false bottoms to get stuck in. As long as the distances are not all equal, exactly one line is best.
+The shape is no accident. Walk straight across the map, and each residual changes steadily, so its square traces a parabola. The SSE adds these up into one parabola, so there are no false bottoms. Unless the distances are all equal, exactly one line is best.
+"""
+
+# %% [markdown]
+r"""
+Now walk a bowl yourself. This one is for Tuesday's log. Drag the spot, and watch its line move.
+
+**Predict:** if you find the best intercept, and then the best slope for that intercept, are you at the bottom? Try the two "Best" buttons in turn.
+"""
+
+# %%
+labs.sse_bowl()
+
+# %% [markdown]
+r"""
+**Explain:** why does the valley run diagonally? If you raise a line's intercept, what must you do to its slope to keep it among the points?
+
+Back to Monday. The course's own fitter, `olslab.fit(x, y)`, goes straight to the bottom. Lessons 02 and 03 show how; today we just borrow it.
+"""
+
+# %%
+monday = olslab.fit(km, minutes)
+print("intercept and slope:", monday.coefficients.round(2))
+print("SSE:", round(monday.sse, 2))
+
+# %%
+figures.squares("day shift", "least squares")
+
+# %% [markdown]
+r"""
+There is the rule that nobody can beat: **12 minutes, plus 3 for each km.** Its SSE is 40, about a third of the day shift's. It gets not one delivery exactly right.
 """
 
 # %% [markdown]
 r"""
 ### Exercise: Read the map
 
-The star is the best line, $12 + 3x$. Picture each spot's line beside it, from 0 to 10 km. Is it `"too high"` all the way, `"too low"` all the way, or does it cross the best line because it is `"too steep"` or `"too flat"`? Spots A to D are made from your key.
+The star is the best line, $12 + 3x$. Read each spot's intercept and slope off the axes, and picture its line from 0 to 10 km. If it stays on one side of the best line, it is `"too high"` or `"too low"`. If it crosses, it is `"too steep"` or `"too flat"`. Spots A to D are made from your key.
 """
 
 # %%
@@ -286,21 +314,6 @@ for label, (b0, b1) in geometry.map_spots(my_key).items():
     else:
         spots_on_the_map[label] = "too steep" if b1 > 3 else "too flat"
 ### END SOLUTION
-
-# %% [markdown]
-r"""
-Now walk the bowl of Tuesday's log. Drag the spot, and watch its line move.
-
-**Predict:** if you find the best intercept, and then the best slope for that intercept, are you at the bottom? Try the two "Best" buttons in turn.
-"""
-
-# %%
-labs.sse_bowl()
-
-# %% [markdown]
-r"""
-**Explain:** why does the valley run diagonally? If you raise a line's intercept, what must you do to its slope to keep it among the points?
-"""
 
 # %% [markdown]
 r"""
@@ -321,33 +334,14 @@ def best_on_grid(x, y, intercepts, slopes):
 
 # %% [markdown]
 r"""
-Searching is slow, and only as fine as the grid. The course's own fitter, `olslab.fit`, goes straight to the bottom. Lessons 02 and 03 show how; today we just borrow it.
-"""
-
-# %%
-monday = olslab.fit(km, minutes)
-print("intercept and slope:", monday.coefficients.round(2))
-print("SSE:", round(monday.sse, 2))
-
-# %%
-figures.squares("day shift", "least squares")
-
-# %% [markdown]
-r"""
-There is the rule that nobody can beat: **12 minutes, plus 3 for each km.** Its SSE is 40, about a third of the day shift's. It gets not one delivery exactly right.
-
 ## More features, same idea
 
-Distance is not the whole story. The depot's full log also counts the parcels, and has a 1 for rain. This log will follow us through the course. It is simulated, which buys us something that real data never offers: we know the truth.
+Distance is not the whole story. The depot's full log also counts the parcels, and has a 1 for rain. You met it in lesson 00, and it will follow us through the course. It is simulated, which buys us something that real data never offers: we know the truth.
 
 $$\text{minutes} = 8 + 3 \times \text{km} + 1.5 \times \text{parcels} + 4 \times \text{rain} + \text{noise}$$
 
-The **noise** is the luck of the road, typically 3 minutes either way, which no column records.
+The **noise** is the luck of the road, typically 3 minutes either way, which no column records. The intercept is below Monday's 12, because parcels and rain now have terms of their own.
 """
-
-# %%
-trips = datasets.deliveries(200)
-trips.head()
 
 # %% [markdown]
 r"""
@@ -396,23 +390,24 @@ Now read the same equations by columns:
 
 $$b_0 \underbrace{\begin{bmatrix} 1 \\ 1 \\ 1 \end{bmatrix}}_{\mathbf 1} + \; b_1 \underbrace{\begin{bmatrix} 1 \\ 2 \\ 4 \end{bmatrix}}_{x} \;=\; \underbrace{\begin{bmatrix} 8 \\ 5 \\ 13 \end{bmatrix}}_{y} .$$
 
-With the two columns side by side in a matrix $A$, this is $Ab = y$. (Many books write $Xw = y$.)
-
-Here comes the strangest step in the course. **Give each delivery an axis of its own.** Three durations are then one point in three dimensions: 8 along, 5 across and 13 up. The whole column $y$ is a single point. The columns $\mathbf 1$ and $x$ are two arrows from the origin.
+Put the column of ones and the feature side by side in a matrix $A$, and this is $Ab = y$. (Many books write $Xw = y$.)
 """
 
 # %% [markdown]
 r"""
-Go $b_0$ lengths along one arrow and $b_1$ along the other, and you arrive at that line's three predictions. All the points that you can reach in this way form a flat sheet, a plane called the **column space**. "No solution" means that $y$ is not on the sheet.
-
-This is not the plane of the last figure. There, a point was one delivery. Here, a point is a whole column.
+Here comes the strangest step in the course. So far, a point was one delivery. Now **give each delivery an axis of its own**, so that a point is a whole column. What happened, $y = (8, 5, 13)$, is one point in three dimensions. The predictions of the line $2 + x$ are another, $\hat y = (3, 4, 6)$.
 """
 
 # %% [markdown]
 r"""
-If you cannot reach $y$, get as near as you can. By Pythagoras, the squared distance from $\hat y$ to $y$ is $r_1^2 + r_2^2 + r_3^2$. That is the SSE! **The best line is the nearest point.**
+Draw the columns $\mathbf 1$ and $x$ as arrows from the origin. Two steps along $\mathbf 1$ and one along $x$ take you to (3, 4, 6). Any other line is another number of steps, $b_0$ and $b_1$. All the points that you can reach in this way form a flat sheet, the **column space**. "No solution" means that $y$ is not on the sheet.
+"""
 
-**Predict:** the lab shows $r \cdot \mathbf 1$ and $r \cdot x$, the residual's dot product (NumPy's `@`) with each column. What will they be at the nearest point?
+# %% [markdown]
+r"""
+If you cannot reach $y$, get as near as you can. By Pythagoras, the squared distance from (3, 4, 6) to (8, 5, 13) is $5^2 + 1^2 + 7^2 = 75$. Those are the squared residuals, so that is the SSE! **The best line is the nearest point.**
+
+**Predict:** the lab starts at (3, 4, 6), and the stick from there to $y$ is the residual. At what angle will it meet the sheet when it is shortest?
 """
 
 # %%
@@ -437,7 +432,7 @@ A square is never negative, so no rival can win.
 
 # %% [markdown]
 r"""
-Two vectors are at right angles, or **orthogonal**, when their dot product is zero. So we can recognise the best line without trying any other: **its residual is at right angles to every column.**
+Two vectors are at right angles, or **orthogonal**, when their dot product ($r \cdot x$, or NumPy's `r @ x`) is zero. So we can recognise the best line without trying any other: **its residual is at right angles to every column.**
 
 For the tiny log, $4 + 2x$ predicts (6, 8, 12), and leaves $r = (2, -3, 1)$, with an SSE of 14. It passes both tests:
 
@@ -448,7 +443,7 @@ $$r \cdot \mathbf 1 = 2 - 3 + 1 = 0, \qquad r \cdot x = 2 \times 1 - 3 \times 2 
 r"""
 ### Exercise: Test a rival
 
-For the same log, $x = (1, 2, 4)$ and $y = (8, 5, 13)$, someone proposes $7.5 + 0.5x$. On paper, find its residuals and both dot products. Then find the squared gap between its predictions and the best ones, (6, 8, 12), and lastly its SSE. Was Pythagoras right?
+For the same log, $x = (1, 2, 4)$ and $y = (8, 5, 13)$, someone proposes $7.5 + 0.5x$. On paper, find its residuals and both dot products. Then find the squared gap: take the best predictions, (6, 8, 12), from the rival's, square and add. Lastly find its SSE, and see whether that is 14 plus the squared gap.
 """
 
 # %% answer="off_the_perpendicular"
@@ -516,7 +511,7 @@ A van burns most fuel when it crawls and when it races, and least in between. **
 
 # %%
 speed, fuel = geometry.fuel_runs().to_numpy().T  # simulated
-speed_and_square = np.column_stack([speed, speed**2])
+speed_and_square = np.column_stack([speed, speed**2])  # side by side: shape (n, 2)
 
 print("SSE with speed alone:   ", round(olslab.fit(speed, fuel).sse, 1))
 print("SSE with its square too:", round(olslab.fit(speed_and_square, fuel).sse, 1))
@@ -537,7 +532,7 @@ The temperature in the loading bay rises and falls once a day. Fit
 
 $$\hat y = b_0 + b_1 \sin\frac{2\pi \, \text{hour}}{24} + b_2 \cos\frac{2\pi \, \text{hour}}{24}$$
 
-by least squares, and return $(b_0, b_1, b_2)$. Build the columns, and let `olslab.fit` do the rest. It adds the column of ones itself.
+by least squares, and return $(b_0, b_1, b_2)$. Build the two columns, and let `olslab.fit` find the `.coefficients`. It adds the column of ones itself.
 """
 
 
@@ -567,15 +562,16 @@ print("true coefficients:   [8, 3, 1.5, 4]")
 print("fitted coefficients:", model.coefficients.round(1).tolist())
 
 # %%
-for name, log in {"10 training rows": training, "1000 new rows": later}.items():
-    truth = 8 + 3 * log["distance_km"] + 1.5 * log["parcels"] + 4 * log["rain"]
-    for rule, promised in {"fit": model.predict(log[features]), "truth": truth}.items():
-        rmse = np.linalg.norm(log["minutes"] - promised) / np.sqrt(len(log))
-        print(f"{name:>16}, {rule:>5}: RMSE {rmse:.1f} min")
+for log in (training, later):
+    by_fit = model.predict(log[features])
+    by_truth = 8 + 3 * log["distance_km"] + 1.5 * log["parcels"] + 4 * log["rain"]
+    fit_rmse = np.sqrt(np.mean((log["minutes"] - by_fit) ** 2))
+    truth_rmse = np.sqrt(np.mean((log["minutes"] - by_truth) ** 2))
+    print(f"RMSE on {len(log)} rows: the fit {fit_rmse:.1f} min, the truth {truth_rmse:.1f} min")
 
 # %% [markdown]
 r"""
-On the training rows, the fit beats the truth. It could not lose: the truth is just another rival on the sheet. It wins by bending towards the noise in those ten rows, and new rows bring new noise.
+On the training rows, the fit beats the truth. It could not lose: the truth is just another rival on the sheet. But it wins by chasing the noise in those ten rows. New rows bring new noise, and there it loses.
 
 So least squares makes exactly one promise: **with these columns, on these rows, no other coefficients have a lower SSE.** It does not promise that the coefficients are true, or that new rows will be predicted as well. Nor does it promise that the shape is right: the straight line through the fuel data was a flawless least-squares fit.
 """
@@ -584,7 +580,7 @@ So least squares makes exactly one promise: **with these columns, on these rows,
 r"""
 ### Exercise: Always, sometimes or never?
 
-You fit a least-squares line, with an intercept, to some log of deliveries. It could be any log. Is each claim true `"always"`, `"sometimes"` or `"never"`?
+You fit a least-squares line, with an intercept, to a log of deliveries. Is each claim true for every possible log (`"always"`), for some (`"sometimes"`) or for none (`"never"`)?
 
 | item | claim |
 |---|---|

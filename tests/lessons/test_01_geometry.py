@@ -119,7 +119,9 @@ def test_the_numbers_of_mondays_log():
     for phrase in [
         " | ".join(map(str, KM)),
         " | ".join(map(str, MINUTES)),
-        f"by {score(*data.DAY_RULE):g} to {score(*data.NIGHT_RULE):g}.",
+        f"with {score(*data.DAY_RULE):g} against {score(*data.NIGHT_RULE):g}.",
+        f"{metrics.root_mean_squared_error(MINUTES, 5 + 4 * KM):.1f} minutes for the day shift",
+        "halfway line, ${:g} + {:g}x$".format(*np.mean([data.DAY_RULE, data.NIGHT_RULE], axis=0)),
         f"Only {score(*np.mean([data.DAY_RULE, data.NIGHT_RULE], axis=0)):g}.",
         f"lazy rule scores {score(27, 0):g},",
         f"{MINUTES.mean():g} is the mean",
@@ -137,6 +139,8 @@ def test_the_numbers_of_the_tiny_log():
     predicted, left = (tuple(map(round, values)) for values in (best.fittedvalues, best.resid))
     for phrase in [
         "${:.0f} + {:.0f}x$".format(*best.params),
+        f"$2 + x$ are another, $\\hat y = {tuple(2 + x for x in (1, 2, 4))}$",
+        f"7^2 = {distance.sqeuclidean([3, 4, 6], [8, 5, 13]):g}$",
         f"predicts {predicted}, and leaves $r = {left}$, with an SSE of {best.ssr:.0f}.",
         "$b_1 = {1:.0f}$ and $b_0 = {0:.0f}$".format(*np.linalg.solve([[1, 1], [1, 2]], [8, 5])),
     ]:

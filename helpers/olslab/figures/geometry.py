@@ -48,7 +48,7 @@ def dispute() -> Figure:
     _rule(axes, "day shift")
     _rule(axes, "night shift")
     pointer = {"arrowstyle": "-", "color": MUTED, "shrinkB": 5}
-    _note(axes, "one row of the log:\n6 km, 34 min", (6, 34), (-120, 28), arrowprops=pointer)
+    _note(axes, "one delivery:\n6 km, 34 min", (6, 34), (-120, 28), arrowprops=pointer)
     axes.set(xlim=(0, 10), ylim=(0, 48), **_DELIVERY_AXES)
     axes.set_title("A delivery is a point, and a rule is a line")
     axes.legend(loc="lower right")
@@ -123,6 +123,9 @@ def squares(*rules: str) -> Figure:
             axes.add_patch(square)
             if abs(r) >= 3:
                 axes.text(*square.get_center(), f"{r * r}", ha="center", va="center", size=8.5)
+            else:
+                offset = (0, 9 if r >= 0 else -10)
+                _note(axes, f"{r * r}", (x, foot + r), offset, ha="center", size=8.5)
         plots.points(axes, _X, _Y, s=26)
         axes.set(xlim=(0, 10), ylim=(3, 46), aspect=km_per_minute, **_DELIVERY_AXES)
         axes.set_title(f"{name.capitalize()}: SSE = {np.sum((_Y - y_hat) ** 2)} min²")

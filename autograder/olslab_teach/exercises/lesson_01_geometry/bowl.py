@@ -72,6 +72,12 @@ def _search(
 
 _best_on_grid = _search(lambda r: r @ r)
 
+
+def _least_sse(x: Array, y: Array, intercepts: Array, slopes: Array) -> float:
+    b0, b1 = _best_on_grid(x, y, intercepts, slopes)
+    return float(np.sum((y - b0 - b1 * x) ** 2))
+
+
 best_on_grid = Function(
     "best_on_grid",
     stretch=True,
@@ -102,6 +108,10 @@ best_on_grid = Function(
         Mistake(
             "This is the last pair that you tried. Remember the best so far, and its SSE.",
             lambda x, y, intercepts, slopes: (intercepts[-1], slopes[-1]),
+        ),
+        Mistake(
+            "That is the least SSE. Return the intercept and the slope that achieve it.",
+            _least_sse,
         ),
     ],
     hints=[

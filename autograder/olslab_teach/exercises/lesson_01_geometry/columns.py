@@ -38,6 +38,14 @@ plane_predictions = Function(
             "You add the intercept once for each feature. Add it once for each row.",
             lambda X, b: (b[0] + X * b[1:]).sum(axis=1),
         ),
+        Mistake(
+            "You add up the whole table into one number. Add up each row, with `axis=1` or `@`.",
+            lambda X, b: b[0] + np.sum(X * b[1:]),
+        ),
+        Mistake(
+            "Your formula is for exactly two features. `X` may have any number of columns.",
+            lambda X, b: b[0] + b[1] * X[:, 0] + b[2] * X[:, 1],
+        ),
     ],
     hints=[
         "Split `b` in two: `b[0]` is the intercept, and `b[1:]` holds the slopes.",
@@ -81,13 +89,18 @@ off_the_perpendicular = Numbers(
             slips={
                 "sqrt(sum((7.5 + 0.5 * x - best) ** 2))": "That is the distance. Give its square.",
                 "r @ r": "That is the rival's distance from y. Measure from (6, 8, 12).",
+                "sum(7.5 + 0.5 * x - best) ** 2": "The differences cancelled. Square, then add.",
             },
         ),
         Step(
             "sse",
             "r @ r",
             "the rival's SSE",
-            slips={"sum(abs(r))": "Square the residuals before you add them."},
+            slips={
+                "sum(abs(r))": "Square the residuals before you add them.",
+                "sum(r) ** 2": "You added and then squared, so the misses cancelled.",
+                "sum((y - best) ** 2)": "That is the best line's SSE. Use the rival's residuals.",
+            },
         ),
     ],
     hints=[
@@ -195,6 +208,16 @@ fit_daily_wave = Function(
             "Your table has a column of ones, and `olslab.fit` adds another. Leave yours out.",
             lambda hour, y: fit(np.insert(_waves(_HOURLY * hour), 0, 1, axis=1), y).coefficients,
         ),
+        Mistake(
+            "Your two features are rows, and `olslab.fit` wants columns. Put them side by side "
+            "with `np.column_stack`.",
+            lambda hour, y: fit(_waves(_HOURLY * hour).T, y).coefficients,
+        ),
+        Mistake(
+            "You add the sine and the cosine into one column, so they share a coefficient. Give "
+            "each a column of its own.",
+            lambda hour, y: fit(_waves(_HOURLY * hour).sum(axis=1), y).coefficients,
+        ),
     ],
     hints=[
         "Given the hour, the sine and the cosine are plain numbers. They are your two features.",
@@ -205,12 +228,9 @@ fit_daily_wave = Function(
 what_is_guaranteed = Choice(
     "what_is_guaranteed",
     options={
-        "always": "What always holds follows from the least SSE on the training rows, or from the "
-        "right angles there.",
-        "sometimes": "What holds only sometimes is not settled by the least SSE on the training "
-        "rows: one log would make it true, and another false.",
-        "never": "What never holds would contradict the least SSE on the training rows, or the "
-        "right angles there.",
+        "always": "One log on which the claim fails is enough to rule that out. Can you find one?",
+        "sometimes": "That needs one log on which the claim holds, and another on which it fails.",
+        "never": "One log on which the claim holds is enough to rule that out. Can you find one?",
     },
     practice_items={
         "practice 1": ("always", "That is the right angle with the column of ones."),

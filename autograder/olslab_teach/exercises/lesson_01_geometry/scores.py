@@ -30,6 +30,7 @@ rule_in_new_units = Numbers(
             slips={
                 "b0": "That is still in minutes. The intercept has the unit of y.",
                 "b0 * 60 / 1000": "The intercept has the unit of y alone, so metres leave it be.",
+                "b0 / 60": "A minute is 60 seconds, so multiply.",
             },
         ),
         Step(
@@ -40,6 +41,9 @@ rule_in_new_units = Numbers(
                 "b1 * 60": "That is seconds per km. A slope has two units, and both change.",
                 "b1 / 1000": "That is minutes per metre. A slope has two units, and both change.",
                 "b1 * 60 * 1000": "A metre takes less time than a km, so divide by 1000.",
+                "b1": "That is still minutes per km. A slope has two units, and both change.",
+                "b1 * 1000 / 60": "Both factors are upside down. Minutes are on top, km below.",
+                "1000 / (b1 * 60)": "That is the speed, in metres per second. Turn it over.",
             },
         ),
     ],
@@ -166,11 +170,16 @@ average_miss = Function(
             "The shapes are right now, but the absolute value is gone, so misses cancel.",
             lambda y, y_hat: np.mean(y.ravel() - y_hat.ravel()),
         ),
+        Mistake(
+            "`[:, 0]` works on a column, but fails on an array that is flat already. You need "
+            "something that flattens either.",
+            lambda y, y_hat: np.abs(y[:, 0] - y_hat).mean(),
+        ),
     ],
     hints=[
         "Print the shape of `y - y_hat`. How many misses are being averaged?",
-        "`a.ravel()` has shape (n,), whether `a` is (n,) or (n, 1). Flattening after the "
-        "subtraction is too late.",
+        "`a.ravel()` returns shape (n,), whether `a` is (n,) or (n, 1), and leaves `a` as it was. "
+        "Flattening after the subtraction is too late.",
     ],
 )
 
@@ -193,6 +202,7 @@ def _scanner_rmse(y: Any, y_hat: Any) -> float:
 
 scanner_rmse = Function(
     "scanner_rmse",
+    stretch=True,
     reference=_scanner_rmse,
     cases=_scanner_seconds,
     rtol=2e-7,  # Converting to float32 cures the overflow too.
@@ -218,6 +228,7 @@ scanner_rmse = Function(
     ],
     hints=[
         "Work the smallest case by hand. Then square a miss of 300 as an `np.int16`.",
-        "`a.astype(float)` makes a copy with room to spare. Convert before any arithmetic at all.",
+        "`a.astype(float)` returns a copy with room to spare; `float(a)` is for one number only. "
+        "Convert before any arithmetic at all.",
     ],
 )
