@@ -14,7 +14,7 @@ Make a guess now. By the middle of this lesson you will have the best answer tha
 - derive the least-squares slope and intercept, work them by hand and code them;
 - spot three ways to misuse a good line: forcing it through zero, following it beyond the data, and reading it as a cause.
 
-**About 85 minutes.** Keep paper beside you. The data is made up or simulated, except where a source is named.
+**About 90 minutes**, without the stretch exercise. Keep paper beside you. The data is made up or simulated, except where a source is named.
 """
 
 # %%
@@ -43,9 +43,12 @@ r"""
 
 A courier times the trip from the van to a front door, for flats on different floors.
 
-| floor $x$ | 0 | 2 | 3 | 4 |
-|---|---|---|---|---|
-| time $y$ (min) | 1 | 5 | 7 | 9 |
+| floor $x$ | time $y$ (min) |
+|--:|--:|
+| 0 | 1 |
+| 2 | 5 |
+| 3 | 7 |
+| 4 | 9 |
 
 Find the three rates between neighbouring rows, the intercept, and the time that the line predicts for floor 7.
 """
@@ -85,7 +88,7 @@ r"""
 
 Try the same test on today's log, and the rates are 2, 6 and 2 minutes per km. No line passes through all four points, and every pair of them tells a different story.
 
-So lay a ruler across the plot, and shift it until the points fall evenly on both sides. Then read two points **off the line**, far apart. Two points of the *data* would give you the luck of two deliveries. The line has already weighed all four.
+So lay a ruler across the plot, and shift it until the points fall evenly on both sides. Then read two points **on the ruler's edge**, far apart. Two points of the *data* would give you the luck of two deliveries. The ruler has already weighed all four.
 """
 
 # %%
@@ -105,7 +108,7 @@ ruler_line = {"slope": 4, "intercept": 6, "residuals": [1, -1, 1, -1], "sse": 4}
 
 # %% [markdown]
 r"""
-Two above, two below, and equal misses: that looks hard to beat. The lab has a longer log, of twelve deliveries. **Predict:** how close to the least possible SSE can you get by eye? Place the ruler, and only then show the least-squares line.
+Two above, two below, and equal misses: that looks hard to beat. The lab has a longer log, of twelve deliveries. **Predict:** how close to the least possible SSE can you get by eye? Drag A and B, and only then tick "Show least squares". Lastly, press "Through the end points".
 """
 
 # %%
@@ -113,7 +116,7 @@ labs.ruler()
 
 # %% [markdown]
 r"""
-**Explain:** why is the line through the two end points so much worse than yours? And why should A and B be far apart?
+**Explain:** why does the line through the two end points score so badly? And why does misreading B matter less when A and B are far apart?
 
 The eye gets close, but two people get two lines, and neither knows when to stop. We want a recipe.
 
@@ -121,7 +124,7 @@ The eye gets close, but two people get two lines, and neither knows when to stop
 
 Before you calculate a slope, predict its sign. It takes a second, and catches the worst slips.
 
-Put a cross at the **point of means** $(\bar x, \bar y)$, and draw a rectangle from there to each point. Its signed area is $(x - \bar x)(y - \bar y)$. A trip that is both farther and slower than average votes for a rising line. So does one that is both nearer and quicker. The other two corners vote for a falling line.
+A bar marks a mean: $\bar x$, "x bar", is the mean distance. Put a cross at the **point of means** $(\bar x, \bar y)$, and draw a rectangle from there to each point. Its area, with a sign, is $(x - \bar x)(y - \bar y)$. A trip that is both farther and slower than average votes for a rising line. So does one that is both nearer and quicker. In the other two corners the product is negative: a vote for a falling line.
 """
 
 # %%
@@ -140,7 +143,7 @@ The least-squares slope always has the sign of $S_{xy}$. The election is not a f
 r"""
 ### Exercise: Call the sign
 
-For each plot below, is the least-squares slope `"positive"`, `"negative"` or `"zero"`? Calculate nothing. Plots A to D are made from your key.
+For each plot below, is the least-squares slope `"positive"`, `"negative"` or `"zero"`? Calculate nothing: the dotted lines cross at the point of means. Plots A to D are made from your key.
 """
 
 # %%
@@ -160,16 +163,18 @@ r"""
 
 We want the $b_0$ and $b_1$ with the least SSE. Two short steps find them.
 
-**Step 1: the height.** Take any slope, and slide the line up by $d$. Every residual $r_i$ shrinks by $d$, so the SSE becomes
+**Step 1: the height.** Take any slope, and slide the line up by $d$. Every residual $r_i$ falls by $d$, so the SSE becomes
 
 $$\sum_i (r_i - d)^2 = \sum_i r_i^2 \; - \; 2d \sum_i r_i \; + \; n d^2 .$$
 
-Unless $\sum r_i$ is zero, a small slide one way or the other makes this smaller. So the best line's residuals add up to zero. On average it is exactly right, $\bar y = b_0 + b_1 \bar x$: **it passes through the point of means.**
+For a small slide, $n d^2$ is tiny, and the middle term decides. If $\sum r_i$ is positive, sliding up helps; if it is negative, sliding down does. So the best line's residuals add up to zero.
+
+Then the mean of the observations equals the mean of the predictions, $\bar y = b_0 + b_1 \bar x$. **The best line passes through the point of means.**
 """
 
 # %% [markdown]
 r"""
-**Step 2: the tilt.** Pin the line at the point of means, and measure everything from the pin: $u_i = x_i - \bar x$ and $v_i = y_i - \bar y$. The line is now just $v = b_1 u$, and
+**Step 2: the tilt.** Pin the line at the point of means, and measure everything from the pin: $u_i = x_i - \bar x$ and $v_i = y_i - \bar y$. The line now predicts $b_1 u$ for $v$. Multiply out the square, and name the three sums:
 
 $$\text{SSE} = \sum_i (v_i - b_1 u_i)^2 = \underbrace{\sum_i v_i^2}_{S_{yy}} \; - \; 2 b_1 \underbrace{\sum_i u_i v_i}_{S_{xy}} \; + \; b_1^2 \underbrace{\sum_i u_i^2}_{S_{xx}} .$$
 
@@ -192,7 +197,9 @@ Here is the recipe on today's log, where $\bar x = 2.5$ and $\bar y = 16$.
 | 4 | 21 | 1.5 | 5 | 7.5 | 2.25 |
 | **sum** | | 0 | 0 | $S_{xy} = 18$ | $S_{xx} = 5$ |
 
-The slope is 18 / 5 = 3.6 minutes per km, and the intercept is 16 − 3.6 × 2.5 = 7 minutes. The SSE is 3.2, so the ruler line is beaten. And the customer at 3.5 km? Tell them 7 + 3.6 × 3.5 = **19.6 minutes**. How close was your guess?
+The slope is 18 / 5 = 3.6 minutes per km, and the intercept is 16 − 3.6 × 2.5 = 7 minutes. The line predicts 10.6, 14.2, 17.8 and 21.4, which leaves residuals of 0.4, −1.2, 1.2 and −0.4. Their SSE is 3.2, so the ruler line is beaten.
+
+And the customer at 3.5 km? Tell them 7 + 3.6 × 3.5 = **19.6 minutes**. How close was your guess?
 """
 
 # %% [markdown]
@@ -273,7 +280,7 @@ figures.engel()
 r"""
 Add a cell and run `fit_line(income, food)`. Your few lines should match both libraries. Watch the order, though: this course puts the intercept first, and `np.polyfit` puts it last.
 
-Divide $S_{xy}$ by about $n$, and you have the **covariance** of $x$ and $y$. Do the same to $S_{xx}$, and you have the **variance** of $x$. So the slope is also covariance over variance, which tempts people to a one-liner.
+Statisticians divide $S_{xy}$ by $n$, or by $n - 1$, and call it the **covariance** of $x$ and $y$. Do the same to $S_{xx}$, and you have the **variance** of $x$. The divisors cancel, so the slope is also covariance over variance. That tempts people to a one-liner.
 """
 
 # %% [markdown]
@@ -282,7 +289,7 @@ r"""
 
 A colleague's one-liner looked right on Engel's 235 households. On today's four deliveries it gives 4.8, not 3.6. Run the check to see the symptom, find the cause, and repair the function so that it returns the least-squares slope.
 
-`np.cov(x, y)` is a 2 × 2 table, with the variances on its diagonal and the covariance off it.
+`np.var(x)` is the variance. `np.cov(x, y)` is a 2 × 2 table, with the covariance at `[0, 1]` and the variances of $x$ and $y$ on its diagonal.
 """
 
 
@@ -309,7 +316,7 @@ figures.through_origin()
 
 # %% [markdown]
 r"""
-Parking and finding the door take time at any distance. With no intercept to hold those minutes, the slope has to carry them, and it no longer says what a kilometre costs. Short trips are now predicted too low and long trips too high. Keep the intercept unless you know that it is zero *and* the residuals agree.
+Parking and finding the door take time at any distance. With no intercept to hold those minutes, the slope has to carry them, and it no longer says what a kilometre costs. Short trips are now predicted too low and long trips too high. Keep the intercept unless you know that it is zero, *and* the residuals show no such lean without it.
 """
 
 # %% [markdown]
@@ -345,7 +352,7 @@ It will answer either for any number that you put in, with the same straight fac
 r"""
 ### Exercise: Will the scanner last the shift?
 
-A courier's scanner starts the day fully charged.
+A courier's scanner starts a ten-hour shift fully charged.
 
 | time (hours) | 0 | 1 | 2 | 3 | 4 | 5 |
 |---|---|---|---|---|---|---|
@@ -361,7 +368,7 @@ battery_life = {"slope": -7.6, "charge_at_7": 46.8, "hours_to_empty": 13.16}
 
 # %% [markdown]
 r"""
-Least squares gives nearly the same line, $99.86 - 7.54x$, and misses no reading by as much as half a point. Yet both of your predictions are **extrapolations**: they lie outside the five hours that were measured. Out there, a good fit is no evidence at all.
+Least squares gives nearly the same line, $99.86 - 7.54x$, and misses no reading by as much as half a point. Yet both of your predictions are **extrapolations**: they lie outside the five hours that were measured. The line says that the scanner will last the shift, but a good fit cannot show that the pattern goes on.
 """
 
 # %%
@@ -412,7 +419,10 @@ two_lines = {"by_inverting": 10, "reverse_slope": 0.2, "by_refitting": 8}
 # %% [markdown]
 r"""
 The answers differ because least squares only counts misses in the quantity that it predicts. Inverting tells you at what distance trips take 40 minutes *on average*. Refitting gives the better guess for *this* trip: a slow trip is usually partly far and partly unlucky.
+"""
 
+# %% [markdown]
+r"""
 ## Misuse 3: reading the slope as a cause
 
 At a beach kiosk, each extra pair of sunglasses sold goes with several more ice creams sold. **Predict:** if the owner gives sunglasses away, what happens to the ice cream?
@@ -423,9 +433,9 @@ figures.kiosk()
 
 # %% [markdown]
 r"""
-Nothing. Heat sells both, and among days of the same temperature the slope is gone. A third thing that drives both $x$ and $y$ is a **confounder**.
+Nothing. Heat sells both, and among days of the same temperature the slope is all but gone. A common cause of $x$ and $y$, like the heat, is called a **confounder**.
 
-The line on the left is not wrong. If you only know the sunglasses sales, it predicts the ice creams well. But a slope tells you what to expect when you *see* a larger $x$, and not what happens when you *set* one. Correlation, the tendency of two things to move together, is not causation. To tell them apart, you need to know how the data came about.
+The line on the left is not wrong. If you only know the sunglasses sales, it predicts the ice creams well. But a slope tells you what to expect when you *see* a larger $x$, and not what happens when you *set* one. Correlation, the tendency of two things to move together, is not causation. The same plot could come from $x$ driving $y$, from $y$ driving $x$, or from a common cause. To tell which, you must know how the data came about.
 """
 
 # %% [markdown]

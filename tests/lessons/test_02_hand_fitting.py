@@ -65,7 +65,10 @@ def test_the_numbers_in_the_prose():
     for phrase in [
         "rates are {}, {} and {} minutes".format(*np.diff(y)),
         f"= {four.params[1]:.1f} minutes per km",
-        f"= {four.params[0]:.0f} minutes. The SSE is {four.ssr:.1f}",
+        f"= {four.params[0]:.0f} minutes.",
+        "predicts {:.1f}, {:.1f}, {:.1f} and {:.1f},".format(*four.fittedvalues),
+        "residuals of {:.1f}, {:.1f}, {:.1f} and {:.1f}.".format(*four.resid).replace("-", "−"),
+        f"Their SSE is {four.ssr:.1f}",
         f"**{four.params @ [1, 3.5]:.1f} minutes**",
         f"gives {four.params @ [1, 40]:.0f} minutes for 40 km",
         f"it gives {np.cov(x, y)[0, 1] / np.var(x):.1f}, not",
@@ -74,6 +77,7 @@ def test_the_numbers_in_the_prose():
     ]:
         assert phrase in text
     assert abs(battery.resid).max() < 0.5
+    assert battery.params @ [1, 10] > 0
 
 
 def test_the_figures_show_what_the_lesson_says():

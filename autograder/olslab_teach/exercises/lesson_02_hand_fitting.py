@@ -23,6 +23,7 @@ steady_rate = Numbers(
                 "floors, so divide each change in y by its change in x.",
                 "(x[1:] - x[:-1]) / (y[1:] - y[:-1])": "That is floors per minute. A slope is the "
                 "change in y over the change in x.",
+                "y[1:] / x[1:]": "That is y over x within a row. Use the changes between rows.",
             },
         ),
         Step("intercept", "y[0] - rates[0] * x[0]", "minutes"),
@@ -77,6 +78,10 @@ line_through = Function(
             "Your intercept adds `slope * x` to y. Going back to x = 0 takes it away.",
             lambda x1, y1, x2, y2: (y1 + (slope := (y2 - y1) / (x2 - x1)) * x1, slope),
         ),
+        Mistake(
+            "Division comes before subtraction. Put brackets round the rise, and round the run.",
+            lambda x1, y1, x2, y2: (y1 - (slope := y2 - y1 / x2 - x1) * x1, slope),
+        ),
     ],
     hints=[
         "Find the slope first: the change in y over the change in x.",
@@ -116,7 +121,11 @@ ruler_line = Numbers(
             "residuals",
             "y - (intercept + slope * x)",
             "minutes, for 1, 2, 3 and 4 km",
-            slips={"intercept + slope * x - y": _RESIDUAL_SIGN},
+            slips={
+                "intercept + slope * x - y": _RESIDUAL_SIGN,
+                "intercept + slope * x": "These are the predictions. Take each from its y.",
+                "abs(y - intercept - slope * x)": "Keep the signs: below the line is negative.",
+            },
         ),
         Step("sse", "sum(residuals**2)", "square minutes", slips=_SSE_SLIPS),
     ],
@@ -190,6 +199,7 @@ five_points = Numbers(
                 "sum(x**2)": "You squared x. Subtract its mean first.",
                 "sum((y - y_mean) ** 2)": "That is the spread of y. Sxx is the spread of x.",
                 "mean((x - x_mean) ** 2)": "That is the mean of the squares. Sum them.",
+                "sum(x - x_mean) ** 2": "The deviations cancelled. Square each, and then add.",
             },
         ),
         Step(
@@ -219,7 +229,12 @@ five_points = Numbers(
             "minutes, in the table's order",
             slips={"predictions - y": _RESIDUAL_SIGN},
         ),
-        Step("sse", "sum(residuals**2)", "square minutes", slips=_SSE_SLIPS),
+        Step(
+            "sse",
+            "sum(residuals**2)",
+            "square minutes",
+            slips=_SSE_SLIPS | {"sum(abs(residuals))": "These are the sizes. Add their squares."},
+        ),
     ],
     hints=[
         "Copy the worked table, with a row for each of your five deliveries.",
@@ -291,9 +306,23 @@ fit_line = Function(
             "This is the line through the first and last points. Least squares uses them all.",
             lambda x, y: _line_through(x[0], y[0], x[-1], y[-1]),
         ),
+        Mistake(
+            "The slope is right, but the line goes through the first point. It should go through "
+            "the point of means.",
+            lambda x, y: (y[0] - _slope(x, y) * x[0], _slope(x, y)),
+        ),
+        Mistake(
+            "Your slope is 0, because deviations from a mean add up to 0. Multiply them in pairs, "
+            "and then add.",
+            lambda x, y: (y.mean(), 0.0),
+        ),
+        Mistake(
+            "You divide point by point. Add up the products, add up the squares, and divide once.",
+            lambda x, y: _through_means(x, y, (y - y.mean()) / (x - x.mean())),
+        ),
     ],
     hints=[
-        "Follow your table. Its first two columns are `x - x.mean()` and `y - y.mean()`.",
+        "Follow your table. Begin with its columns `x - x.mean()` and `y - y.mean()`.",
         "Sxy sums the products of those two columns, and Sxx sums the squares of the first.",
         "With the slope in hand, the intercept is whatever puts the line through the two means.",
     ],
@@ -323,10 +352,19 @@ quick_slope = Function(
             "Entry `[1, 1]` of `np.cov(x, y)` is the variance of y. That of x is `[0, 0]`.",
             lambda x, y: _slope(y, x),
         ),
+        Mistake(
+            "A fixed factor mends four deliveries only. The error depends on the number of rows.",
+            lambda x, y: 0.75 * np.cov(x, y)[0, 1] / np.var(x),
+        ),
+        Mistake(
+            "You divide by the variance of y. The slope needs that of x.",
+            lambda x, y: np.cov(x, y)[0, 1] / np.var(y),
+        ),
     ],
     hints=[
         "Divide what came back by what was expected. How does the ratio relate to n?",
         "Read what `help(np.cov)` and `help(np.var)` say about `ddof`.",
+        "Each divides by n − `ddof`, and their defaults differ. Give both the same `ddof`.",
     ],
 )
 
@@ -363,6 +401,19 @@ slope_through_origin = Function(
             "You return a value for each point. Sum the top and the bottom before you divide.",
             lambda x, y: x * y / (x * x),
         ),
+        Mistake(
+            "That is the line from the origin to the last point. Least squares uses them all.",
+            lambda x, y: y[-1] / x[-1],
+        ),
+        Mistake(
+            "Adding (0, 0) as one more point only pulls the line towards it. Pin the line there.",
+            lambda x, y: _slope(np.append(x, 0), np.append(y, 0)),
+        ),
+        Mistake(
+            "You average the ratios y / x, which gives the shortest trips too much say. Repeat "
+            "step 2.",
+            lambda x, y: np.mean(y / x),
+        ),
     ],
     hints=[
         "Step 2 of the derivation never used the fact that u and v were deviations from the means.",
@@ -381,6 +432,7 @@ battery_life = Numbers(
             slips={
                 "(charge[0] - charge[-1]) / 5": "The charge falls, so the slope is negative.",
                 "(charge[-1] - charge[0]) / 6": "Six readings span five hours, not six.",
+                "charge[1] - charge[0]": "That is the first hour alone. Use the first and last.",
             },
         ),
         Step(
@@ -440,6 +492,15 @@ overreach = Function(
                 np.maximum(np.maximum(seen[0] - new, new - seen[-1]), 0) / (seen[-1] - seen[0])
             ),
         ),
+        Mistake(
+            "Values inside the range come out negative. They should get 0.",
+            lambda seen, new: np.maximum(seen.min() - new, new - seen.max()) / np.ptp(seen),
+        ),
+        Mistake(
+            "`if` and Python's `max` take one number at a time. Loop over `x_new`, or use "
+            "`np.maximum`.",
+            lambda seen, new: max(seen.min() - new, new - seen.max(), 0) / np.ptp(seen),
+        ),
     ],
     hints=[
         "Work out how far each value is below the smallest x, and how far above the largest.",
@@ -465,14 +526,18 @@ two_lines = Numbers(
             "km per minute",
             slips={
                 "sxx / sxy": "That is 1 over the first slope. Fit afresh: minutes now play the "
-                "part of x, so their spread goes underneath."
+                "part of x, so their spread goes underneath.",
+                "syy / sxy": "The fraction is upside down. Sxy stays on top.",
             },
         ),
         Step(
             "by_refitting",
             "5 + reverse_slope * (40 - 25)",
             "km",
-            slips={"reverse_slope * 25": "Start from the point of means, and go 15 minutes on."},
+            slips={
+                "reverse_slope * 25": "Start from the point of means, and go 15 minutes on.",
+                "5 + reverse_slope * 40": "Measure from the mean: 40 minutes is 15 above it.",
+            },
         ),
     ],
     hints=[

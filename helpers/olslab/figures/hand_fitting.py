@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -26,7 +26,7 @@ def ruler() -> Figure:
     plots.line(axes, 6, 4, (0, 7), color=OTHER, ls="--", label="ruler line")
     plots.points(axes, _X, _Y, label="deliveries")
     axes.plot([2, 6, 6], [14, 14, 30], color=MUTED, lw=1.2)
-    axes.plot([2, 6], [14, 30], "s", color=OTHER, mfc="white", mew=2, label="read off the line")
+    axes.plot([2, 6], [14, 30], "s", color=OTHER, mfc="white", mew=2, label="on the ruler")
     for x, y in ((2, 14), (6, 30)):
         axes.annotate(f"({x}, {y})", (x, y), (-7, 7), textcoords="offset points", ha="right")
     axes.text(4.3, 13.3, "run", ha="center", va="top", color=MUTED)
@@ -45,8 +45,8 @@ def votes() -> Figure:
 
     x, y = np.array([1, 2.5, 4, 3.5, 6, 8.5, 9.5]), np.array([13, 17, 28, 21, 20, 32, 37])
     figure, axes = plots.panels()
-    up = {"facecolor": DATA + "22", "edgecolor": DATA}
-    down = {"facecolor": HIGHLIGHT + "33", "edgecolor": HIGHLIGHT, "hatch": "////"}
+    up: dict[str, Any] = {"facecolor": DATA + "22", "edgecolor": DATA}
+    down: dict[str, Any] = {"facecolor": HIGHLIGHT + "33", "edgecolor": HIGHLIGHT, "hatch": "////"}
     for dx, dy in zip(x - x.mean(), y - y.mean(), strict=True):
         axes.add_patch(Rectangle((x.mean(), y.mean()), dx, dy, **(up if dx * dy > 0 else down)))
     plots.points(axes, x, y, color=TRUTH)
