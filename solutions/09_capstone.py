@@ -6,7 +6,7 @@ It is Thursday afternoon, and a colleague needs a second signature.
 
 > The new quoting model is ready: least squares, seven features, 26 weeks of deliveries. R² is above 0.99, and five-fold cross-validation misses by about a minute. My filter for impossible rows caught nothing to speak of. The residuals are spotless. We would like to promise "give or take 2 minutes" from Monday. Could you sign it off?
 
-**Would you sign?** This time, no heading tells you what is wrong. You will:
+**Would you sign?** This time the faults come together, and nobody hands you the list. You will:
 
 - put the memo's claim to a fair test;
 - find the faults, first in the table and then in the model;
@@ -148,7 +148,7 @@ def rewritten_share(ids, X, log_ids, X_log):
 r"""
 ### Exercise: The filter that found nothing
 
-"My filter caught nothing to speak of." Either the data is clean or the filter is broken, so here it is. It should return True for each row whose values *all* lie within their columns' limits, the limits themselves included. It has two bugs.
+The memo's filter "caught nothing to speak of". Either the data is clean or the filter is broken, so here it is. It should return True for each row whose values *all* lie within their columns' limits, the limits themselves included. It has two bugs.
 """
 
 
@@ -165,7 +165,9 @@ def within_limits(X, low, high):
 r"""
 ### Exercise: Audit the columns
 
-Turn both functions on your depot; `archive["order"].to_numpy()` and `archive[columns].to_numpy()` give arrays, and the handbook's limits are in `capstone.LOW` and `capstone.HIGH`. Is each column of the archive `"sound"`, does it hold some `"bad records"`, or was it `"overwritten"` after the trip? Not every depot has every fault. The practice columns are from another depot.
+Turn both functions on your depot. `archive["order"].to_numpy()` and `archive[columns].to_numpy()` give arrays. The handbook's limits, for the three columns of `archive[facts]`, are in `capstone.LOW` and `capstone.HIGH`.
+
+Is each column of the archive `"sound"`, does it hold some `"bad records"`, or was it `"overwritten"` after the trip? Not every depot has every fault. The practice columns are from another depot.
 
 | item | finding |
 |---|---|
@@ -193,7 +195,7 @@ The next cell is your workbench. It starts with your colleague's choices. **Edit
 """
 
 # %%
-rows = archive  # for some rows only: archive[mask]
+rows = archive  # to keep some: archive[keep], where keep is True or False for each row
 features = ["distance_km", "load_kg", "floors", "queue_min", "traffic_min", "parking_min", "rain"]
 figures.three_views(rows, features)
 
@@ -233,7 +235,7 @@ r"""
 
 What does each fact do to the minutes? Its effect is `"straight"`, or it `"bends"`, `"depends on rain"` or has `"changed"` over time. Each has one answer.
 
-Read your repaired figure, and confirm it with `slope_gaps`. As the group, try the rows above a fact's median, the wet rows and the late rows. Leave `rain` out of `X` when you split by it, since it is constant in each part. With so many comparisons, expect gaps of 2 or 3 by luck. The real ones here are beyond 8.
+Read your repaired figure, and confirm it with `slope_gaps` on the same rows and features. As the group, try the rows above a fact's median, the wet rows, and the late rows, from day 91 on. Leave `rain` out of `X` when you split by it, since it is constant in each part. With so many comparisons, expect gaps of 2 or 3 by luck. The real ones here are beyond 8.
 
 | item | gap, large against small | wet against dry | late against early |
 |---|--:|--:|--:|

@@ -327,6 +327,16 @@ def test_each_fault_in_the_model_is_plain_and_the_change_has_one_date():
     assert max(chance) < 4.5
 
 
+@pytest.mark.parametrize(
+    "name", ["memo_on_trial", "table_faults", "model_faults", "date_the_change"]
+)
+def test_the_solution_cells_suit_many_keys(name):
+    exercise, code = catalogue.lesson(LESSON).exercises[name], cell_of(source(LESSON), name).source
+    for key in KEYS[-40:]:
+        answers = Namespace(answered(LESSON, name, code, my_key=key))
+        assert exercise.grade(answers).status is Status.RIGHT, key
+
+
 def test_the_memo_is_true_and_worthless_for_every_key():
     for key in KEYS:
         archive, _ = later(key)

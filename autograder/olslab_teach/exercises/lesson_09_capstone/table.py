@@ -33,9 +33,8 @@ memo_on_trial = Numbers(
         _rmse_step("baseline", "flat"),
     ],
     hints=[
-        'The two parts of the archive are `archive[archive["day"] < 154]` and the same with `>=`.',
-        "Call `memo_quotes(earlier, rows)` with the later part as `rows`, and then with `log`. "
-        'Compare each with its own `rows["minutes"]`: the log is in another order.',
+        "`memo_quotes(earlier, recent)` gives the first set of quotes. Then pass `log` instead.",
+        'Compare each set with its own table\'s `["minutes"]`: the log is in another order.',
         'The baseline quotes `earlier["minutes"].mean()` for every order.',
     ],
 )
