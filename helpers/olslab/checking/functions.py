@@ -10,6 +10,27 @@ from olslab.checking.values import Plain, leaves, same, shape, show
 from olslab.checking.verdict import Status, Verdict, not_defined
 
 
+_USUAL_ERRORS = {
+    "^NameError": (
+        "Your function uses a name that does not exist.",
+        "Check its spelling. If the kernel was restarted, run the cells above again.",
+    ),
+    "truth value of": (
+        "Your function asks a whole array whether it is true.",
+        "`if`, `and`, `or`, `max` and `a < b < c` take single values. Arrays need `&`, `|`, "
+        "`np.where` or `np.maximum`.",
+    ),
+    "only .* arrays can be converted": (
+        "Your function treats an array as one number.",
+        "`float` and the `math` module take single values. NumPy's functions take arrays.",
+    ),
+    "could not be broadcast|mismatch in its core dimension|not aligned": (
+        "Two shapes do not fit together.",
+        "Print the `.shape` of each array in that line. `*` works entry by entry, and `@` sums.",
+    ),
+}
+
+
 class Case(TypedDict):
     inputs: list[Any]
     expected: Plain
@@ -61,7 +82,8 @@ def judge(question: FunctionQuestion, answers: Answers) -> Verdict:
     # A notebook's variable of another length raises the same errors as many a known mistake.
     if known and not (reply.outside and reply.trouble == "error"):
         if known["starter"]:
-            return Verdict(Status.NOT_TRIED, f"The bug is still there. {known['says']}", evidence)
+            message = f"Or, if you have edited it, the bug is still there. {known['says']}"
+            return Verdict(Status.NOT_TRIED, message, evidence)
         return Verdict(Status.WRONG, known["says"], evidence, mistake=known["says"])
     if case.get("hidden"):
         message = "It passes the practice cases, but not other inputs of the same kind."
@@ -135,11 +157,9 @@ def _known_mistake(
 def _symptom(question: FunctionQuestion, case: Case, reply: Reply) -> tuple[str, str]:
     """A mistake that any exercise can have, and a sentence about this instance of it."""
     got, expected = reply.value, case["expected"]
-    if reply.detail.startswith("NameError"):
-        more = "Check its spelling. If the kernel was restarted, run the cells above again."
-        return "Your function uses a name that does not exist.", more
     if reply.trouble == "error" and not reply.outside:
-        return "", "Your function raised an error."
+        usual = [advice for sign, advice in _USUAL_ERRORS.items() if re.search(sign, reply.detail)]
+        return usual[0] if usual else ("", "Your function raised an error.")
     if got is None and not reply.trouble:
         if reply.printed:
             return "Your function prints but returns nothing.", "End it with `return`, not `print`."
@@ -154,7 +174,10 @@ def _symptom(question: FunctionQuestion, case: Case, reply: Reply) -> tuple[str,
     if shape(got) != shape(expected) and not (len(leaves(got)) == len(leaves(expected)) == 1):
         return "The result has the wrong shape.", f"It is {_form(got)}, not {_form(expected)}."
     if any(isinstance(leaf, float) and math.isnan(leaf) for leaf in leaves(got)):
-        return "The result holds NaN.", "Look for 0/0, or the root or logarithm of a negative."
+        return (
+            "The result holds NaN.",
+            "Look for 0/0, or a function given a value outside its range.",
+        )
     if same(got, expected, rtol=1e-3, atol=0.0):
         return "The result is close, but has lost digits.", "Do not round, and keep to float64."
     return "", ""

@@ -40,7 +40,7 @@ def check(name: str) -> None:
     verdict = practice.judge(question, answers)
     if question["personal"] and not read_key(answers):
         verdict = _adding(verdict, f"This data is personal: set `{KEY_VARIABLE}` at the top first.")
-    if verdict.status is Status.WRONG:
+    if verdict.status is Status.WRONG or verdict.evidence:
         verdict = _adding(verdict, f'For a hint, run `olslab.hint("{name}")` in a new cell.')
     announce(name, verdict, strict=run_by == "validate")
 
