@@ -23,10 +23,10 @@ def ruler() -> Figure:
     """Four deliveries and a ruler line that passes between them. Two points marked on the line,
     (2, 14) and (6, 30), span a triangle whose sides are the run and the rise."""
     figure, axes = plots.panels()
-    plots.line(axes, 6, 4, (0, 7), color=OTHER, ls="--", label="ruler line")
+    plots.line(axes, 6, 4, (0, 7), label="ruler line")
     plots.points(axes, _X, _Y, label="deliveries")
     axes.plot([2, 6, 6], [14, 14, 30], color=MUTED, lw=1.2)
-    axes.plot([2, 6], [14, 30], "s", color=OTHER, mfc="white", mew=2, label="on the ruler")
+    axes.plot([2, 6], [14, 30], "s", color=FIT, mfc="white", mew=2, label="on the ruler")
     for x, y in ((2, 14), (6, 30)):
         axes.annotate(f"({x}, {y})", (x, y), (-7, 7), textcoords="offset points", ha="right")
     axes.text(4.3, 13.3, "run", ha="center", va="top", color=MUTED)

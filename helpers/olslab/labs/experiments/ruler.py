@@ -60,7 +60,7 @@ class State(Experiment):
         panel.grid(np.arange(0, 10.5, 0.5), np.arange(0, 50, 2), opacity=0.5)
         self._draw_misreading(panel)
         if self.revealed:
-            panel.line(best.intercept, best.slopes[0], FIT, dashed=True)
+            panel.line(best.intercept, best.slopes[0], OTHER, dashed=True)
         TWELVE.draw(panel, intercept, slope)
         self._draw_triangle(panel)
         self._write_working(scene, intercept, slope)
@@ -73,7 +73,7 @@ class State(Experiment):
             *line_readouts(intercept, slope),
             Readout("Ruler's SSE", number(sse), "min²", RESIDUAL),
             Readout("Misread B by 1 min: slope moves by", number(1 / run, 2), "min/km"),
-            Readout("Above the least SSE", number(excess) if self.revealed else "?", "%", FIT),
+            Readout("Above the least SSE", number(excess) if self.revealed else "?", "%", OTHER),
         ]
         above = int((TWELVE.residuals(intercept, slope) > 1e-9).sum())
         if run < 3:
@@ -102,7 +102,7 @@ class State(Experiment):
         (xa, ya), (xb, yb) = self.a, self.b
         x = np.array(panel.x)
         low, high = (ya + (yb + error - ya) / (xb - xa) * (x - xa) for error in (-1, 1))
-        panel.curve([*x, *x[::-1]], [*low, *high[::-1]], OTHER, width=0, fill=0.13)
+        panel.curve([*x, *x[::-1]], [*low, *high[::-1]], FIT, width=0, fill=0.13)
 
     def _draw_triangle(self, panel: Panel) -> None:
         (xa, ya), (xb, yb) = self.a, self.b
@@ -116,7 +116,7 @@ class State(Experiment):
         else:
             panel.label(xb, (ya + yb) / 2, rise, dx=6)
         for name, at, move in [("A", self.a, self._move_a), ("B", self.b, self._move_b)]:
-            panel.label(*at, name, OTHER, dx=-14, dy=-17, anchor="middle", size=15, bold=True)
+            panel.label(*at, name, FIT, dx=-14, dy=-17, anchor="middle", size=15, bold=True)
             panel.handle(name, at, move, _GRID)
 
     def _write_working(self, scene: Scene, intercept: float, slope: float) -> None:
@@ -137,10 +137,10 @@ class State(Experiment):
             ),
             (
                 "The ruler",
-                OTHER,
+                FIT,
                 [equation(intercept, slope), f"SSE {TWELVE.sse(intercept, slope):.1f} min²"],
             ),
-            ("Least squares (dashed)", FIT, least)
+            ("Least squares (dashed)", OTHER, least)
             if self.revealed
             else ("Least squares", MUTED, ["hidden"]),
         ]
