@@ -163,5 +163,9 @@ class Study:
             raise Skip("Every row has the same time.")
         return Timeline.of(self.A, self.y, self.design.time.values, self.anatomy.stray)
 
+    def is_date(self, name: str) -> bool:
+        columns = [self.design.time, *(term.source for term in self.design.terms)]
+        return any(column and column.is_date and column.name == name for column in columns)
+
     def labels(self, rows: Array) -> list[object]:
         return self.design.labels[rows].tolist()

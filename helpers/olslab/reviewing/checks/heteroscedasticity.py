@@ -45,7 +45,7 @@ def run(study: Study) -> Finding:
         (label, values[rows]),
         ("residual", anatomy.residuals[rows]),
         guide="spread",
-        dates=bool(design.time and design.time.is_date and spread.driver == 0),
+        dates=study.is_date(label),
     )
     return Finding(
         status,

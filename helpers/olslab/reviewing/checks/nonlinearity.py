@@ -46,6 +46,7 @@ def run(study: Study) -> Finding:
         along,
         ("residual", straight.residuals),
         guide="mean",
+        dates=study.is_date(along[0]),
     )
     details = {"size": size, "missing": missing, "p_value": first.p_value if curves else None}
     causes = _causes(study, size) if status != "pass" else ()

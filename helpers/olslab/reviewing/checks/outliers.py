@@ -151,6 +151,7 @@ def _figure(study: Study, rows: Array) -> Picture:
         marked=("outliers", mask),
         lines=lines[: 1 + bool(len(rows) and study.anatomy.stray.any())],
         zero=False,
+        dates=study.is_date(study.names[1]),
     )
 
 

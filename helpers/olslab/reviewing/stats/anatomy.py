@@ -7,6 +7,7 @@ looks like a curve. So they are fitted together, and each check reads its own pa
 from dataclasses import dataclass
 
 import numpy as np
+from scipy import special
 
 from olslab.arrays import Array
 from olslab.reviewing.stats.curves import Curve, extend, find_curves, supports
@@ -65,7 +66,9 @@ def dissect(A: Array, y: Array, time: Array | None, sample: Array, floor: float)
     stray = np.zeros(len(y), bool)
     stray[sample] = sampled_stray
     if len(sample) < len(y):
-        far = np.abs(y - design @ clean.coefficients) > 5 * max(clean.sigma, floor)
+        # Millions of sound rows hold a few past 5 standard deviations, which need no search.
+        reach = 5 if stray.any() else max(5, -special.ndtri(0.01 / len(y)))
+        far = np.abs(y - design @ clean.coefficients) > reach * max(clean.sigma, floor)
         stray = find_strays(design, y, floor, guess=far) if far.any() else far
     clean, misses, leverage = standardise(design, y, stray, floor)
     return Anatomy(

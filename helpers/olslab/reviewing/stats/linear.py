@@ -9,6 +9,7 @@ from olslab.arrays import Array
 
 _GRAM_IS_ENOUGH = 1e-9
 _DEPENDENT = 1e-11
+_BLOCK_ROWS = 8192
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,8 @@ class Refit:
         return A @ self.whitener[:, self.known]
 
     def leverage(self, A: Array) -> Array:
-        return row_squares(A @ self.whitener)
+        blocks = (A[start : start + _BLOCK_ROWS] for start in range(0, len(A), _BLOCK_ROWS))
+        return np.concatenate([row_squares(block @ self.whitener) for block in blocks])
 
 
 def refit(A: Array, y: Array) -> Refit:
