@@ -1,6 +1,7 @@
 """nbgrader's formgrader on an olslab course, in a real browser."""
 
 import csv
+import zipfile
 
 import nbformat
 import pytest
@@ -95,7 +96,11 @@ def test_marks_and_a_comment_reach_the_feedback_and_the_export(root, visit, tmp_
     assert "Say why 40 km is too far." in page(root, "ada")
     assert f"{before + 2.5:g}" in page(root, "ada")
     assert "Reads both coefficients" not in page(root, "ada")
-    teach("export", "--course", root, "--output", tmp_path / "grades.csv")
+    outputs = ["--output", tmp_path / "grades.csv", "--feedback", tmp_path / "feedback.zip"]
+    teach("export", "--course", root, *outputs)
+    with zipfile.ZipFile(tmp_path / "feedback.zip") as packed:
+        (name,) = (name for name in packed.namelist() if "ada" in name)
+        assert b"Say why 40 km is too far." in packed.read(name)
     with (tmp_path / "grades.csv").open(encoding="utf-8-sig", newline="") as file:
         (row,) = (row for row in csv.DictReader(file) if row["student_id"] == "ada")
     assert (row["status"], float(row["score"])) == ("graded", before + 2.5)

@@ -58,6 +58,9 @@ again whenever you come back: it never overwrites your work.
 
 The cell under each exercise checks your answer. To hand in a lesson, save it and upload its
 `.ipynb` file from `my-course`.
+
+If you have an earlier handout, stay in its folder: give `pip install` this zip file in place of
+the dot, and start again. The new lessons appear beside your work.
 """
 
 
