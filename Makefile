@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: start test test-browser lint site
+.PHONY: start test test-browser lint site pictures
 
 start: .venv/installed
 	$(BIN)/olslab start
@@ -11,8 +11,8 @@ start: .venv/installed
 test: .venv/installed-dev
 	$(BIN)/python -m pytest -n auto --maxprocesses 4 --dist loadfile
 
-# Needs Chromium on the PATH.
-test-browser: .venv/installed-dev
+# Needs Chromium and npm on the PATH.
+test-browser: .venv/installed-dev .venv/installed-site $(BIN)/configurable-http-proxy
 	$(BIN)/python -m pytest -m "browser or hub"
 
 lint: .venv/installed-dev
@@ -20,6 +20,13 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/olslab-teach build --check
+
+site: .venv/installed-site
+	$(BIN)/python -m website
+
+# The README's pictures. Needs Chromium on the PATH.
+pictures: .venv/installed-dev
+	PYTHONPATH=tests $(BIN)/python -m website.pictures
 
 .venv/created:
 	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else \
@@ -31,6 +38,9 @@ lint: .venv/installed-dev
 	@echo "Installing olslab and JupyterLab. The first time takes a few minutes."
 	$(INSTALL) -e .
 	@touch $@
+
+$(BIN)/configurable-http-proxy: | .venv/created
+	npm install --silent --global --prefix "$(CURDIR)/.venv" configurable-http-proxy@5
 
 .venv/installed-%: .venv/installed
 	$(INSTALL) -e ".[$*]"

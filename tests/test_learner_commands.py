@@ -33,6 +33,18 @@ def test_start_restores_what_is_missing_and_overwrites_nothing(tmp_path, monkeyp
     assert "cannot be read" in olslab("progress")
 
 
+def test_start_brings_an_instructors_data_and_follows_corrected_checks(tmp_path, monkeypatch):
+    handout, mine = tmp_path / "handout", tmp_path / "mine"
+    (handout / "practice").mkdir(parents=True)
+    monkeypatch.setattr("olslab.lessons.COURSE", handout)
+    for version in ("first", "corrected"):
+        for name in ("own.ipynb", "data.csv", "practice/own.json"):
+            (handout / name).write_text(version)
+        olslab("start", "--copy-only", mine)
+    assert (mine / "own.ipynb").read_text() == (mine / "data.csv").read_text() == "first"
+    assert (mine / "practice/own.json").read_text() == "corrected"
+
+
 def test_mistakes_get_a_message(tmp_path):
     (tmp_path / "file").touch()
     assert "is a file" in olslab("start", tmp_path / "file", exit_code=2)

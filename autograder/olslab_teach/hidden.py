@@ -1,6 +1,7 @@
 """The hidden test, as plain nbgrader runs it: in the learner's own kernel."""
 
 import sys
+from pathlib import Path
 
 from olslab.checking.answers import Namespace
 from olslab.checking.notebook import announce
@@ -9,5 +10,8 @@ from olslab_teach import catalogue
 
 def hidden_test(lesson: str, exercise: str) -> None:
     """Grade the caller's answer, and raise `AssertionError` unless it is right."""
-    spec = catalogue.lesson(lesson).exercises[exercise]
+    # nbgrader runs a notebook somewhere inside its course, which may have specs of its own.
+    course = next((up for up in Path.cwd().parents if (up / "gradebook.db").exists()), None)
+    own = catalogue.own_specs(course, lesson) if course else ""
+    spec = catalogue.exercises(lesson, own)[exercise]
     announce(exercise, spec.grade(Namespace(sys._getframe(1).f_globals)), strict=True)

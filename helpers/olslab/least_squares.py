@@ -74,7 +74,7 @@ class Fit:
         With one feature, a bare number gives a bare number.
         """
         if isinstance(X, int | float | np.number):
-            return self.predict([X])[0]
+            return self.predict(np.array([X]))[0]
         return self.intercept + self._same_columns(X) @ self.slopes
 
     def whiten(self, X: ArrayLike) -> Array:

@@ -15,13 +15,17 @@ COURSE = shipped(Path(__file__).parent, "course")
 
 
 def copy_lessons(folder: Path) -> list[Path]:
-    """Copy each lesson that `folder` lacks, and return the copies. Nothing is overwritten."""
+    """Copy what `folder` lacks, and return the new notebooks. No learner's file is overwritten."""
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file. Name a folder to work in.")
     copies = []
-    for original in sorted([*COURSE.glob("*.ipynb"), *COURSE.glob("practice/*.json")]):
-        copy = folder / original.relative_to(COURSE)
-        if not copy.exists() and not copy.is_symlink():
+    for original in sorted(path for path in COURSE.rglob("*") if path.is_file()):
+        name = original.relative_to(COURSE)
+        copy = folder / name
+        if any(part.startswith((".", "__")) for part in name.parts):
+            continue
+        # Practice data is the instructor's, and must follow their corrections.
+        if name.match("practice/*.json") or not (copy.exists() or copy.is_symlink()):
             copy.parent.mkdir(parents=True, exist_ok=True)
             # Under its real name only once whole: a later run would keep half a lesson.
             partial = copy.with_name(f".{copy.name}.part")

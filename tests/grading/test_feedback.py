@@ -129,6 +129,13 @@ def test_regrading_keeps_manual_marks_and_flags_changed_answers(course):
         assert marks[student].needs_marking == flagged
 
 
+def test_only_a_higher_limit_is_a_reason_to_grade_again(course):
+    hand_in(course, "ada", solved())
+    assert "1 graded" in teach("grade", "--course", course)
+    assert "1 graded" in teach("grade", "--course", course, "--seconds", 30)
+    assert "1 unchanged" in teach("grade", "--course", course)
+
+
 def test_late_penalties_and_extensions_are_nbgraders(course):
     with (course / "nbgrader_config.py").open("a") as config:
         config.write('c.LateSubmissionPlugin.penalty_method = "zero"\n')

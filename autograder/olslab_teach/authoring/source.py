@@ -36,7 +36,7 @@ def source_notebook(lesson: Lesson) -> NotebookNode:
     """The instructor's notebook, with solutions, hidden tests and rubrics."""
     cells: list[NotebookNode] = []
     done: list[str] = []
-    for cell in jupytext.reads(lesson.text.read_text(encoding="utf-8"), "py:percent").cells:
+    for cell in jupytext.reads(lesson.text.read_text(encoding="utf-8-sig"), "py:percent").cells:
         name = cell.metadata.get("answer")
         if name is None:
             new_cell = new_code_cell if cell.cell_type == "code" else new_markdown_cell

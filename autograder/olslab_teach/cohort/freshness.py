@@ -46,9 +46,9 @@ class Freshness:
             except (OSError, ValueError) as error:
                 if str(error) == outcome.unreadable:
                     return Found(marks, outcome, outcome.unreadable)
-        # Plain nbgrader leaves no fingerprint, and `grade --seconds 20` leaves another one.
-        if marks and self._graded_since_it_changed(student, by_us=bool(outcome)):
-            return Found(marks, None if outcome and outcome.unreadable else outcome)
+        # Plain nbgrader leaves no fingerprint, so there the files' times must do.
+        if marks and not outcome and self._graded_since_it_changed(student):
+            return Found(marks)
         if reason := self._why_unreadable(student):
             return Found(None, Outcome(unreadable=reason), reason)
         if marks or outcome:
@@ -63,17 +63,11 @@ class Freshness:
         job = load_job(self._course, self._sheet, self._template, student, self._limits)
         return fingerprint(job, submitted_at(self._course, self._sheet.lesson, student))
 
-    def _graded_since_it_changed(self, student: str, by_us: bool) -> bool:
+    def _graded_since_it_changed(self, student: str) -> bool:
         graded = self._folder("autograded", student) / f"{self.notebook}.ipynb"
         if not graded.is_file():
             return False
-        inputs = self._files(student)
-        if by_us:
-            inputs += self._folder("source", ".").glob(graded.name)
-            inputs += self._course.root.glob(f"exercises/lesson_{self._sheet.lesson}.py")
-        # A copied file keeps its mtime but not its ctime. So does a copied course, in which only
-        # our fingerprints can show that nothing has changed.
-        times = [path.stat().st_ctime if by_us else path.stat().st_mtime for path in inputs]
+        times = [path.stat().st_mtime for path in self._files(student)]
         return max(times, default=0) <= graded.stat().st_mtime
 
     def _why_unreadable(self, student: str) -> str:

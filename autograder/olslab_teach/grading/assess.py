@@ -91,7 +91,7 @@ def _grade(job: Job, repaired: Repaired) -> Graded:
         asserted, replies = run_asserts(parts, execution)
     results |= asserted
     outcome = _outcome(parts, results)
-    outcome.key = key
+    outcome.key, outcome.grader, outcome.limits = key, job.template.grader, job.limits.amounts()
     outcome.repairs = repaired.repairs + [r.repair for r in results.values() if r.repair]
     return Graded(outcome, autograded_notebook(job.template, parts, results, replies))
 

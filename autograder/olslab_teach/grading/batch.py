@@ -53,6 +53,7 @@ def grade(
 class _Grading:
     def __init__(self, course: Course, run: Run, limits: Limits, force: bool) -> None:
         self._course, self._run, self._limits, self._sheet = course, run, limits, run.sheet
+        self._template = load_template(course, run.sheet, limits)
         self._done = {} if force else self._already_graded()
         self._started: dict[str, tuple[datetime | None, str]] = {}
         self._unsaved: list[tuple[str, datetime | None, Outcome]] = []
@@ -72,15 +73,19 @@ class _Grading:
             self._save()
 
     def _already_graded(self) -> dict[str, str]:
+        """Higher limits are a reason to grade again. Lower ones must not take marks away."""
         in_gradebook = self._sheet.marks()
         return {
             student: outcome.fingerprint
             for student, outcome in self._sheet.outcomes().items()
-            if not outcome.unreadable and student in in_gradebook and self._path(student).exists()
+            if outcome.grader == self._template.grader
+            and not self._limits.allow_more_than(outcome.limits)
+            and student in in_gradebook
+            and self._path(student).exists()
         }
 
     def _jobs(self) -> Iterator[tuple[str, Job]]:
-        template = load_template(self._course, self._sheet, self._limits)
+        template = self._template
         for student in self._run.students:
             try:
                 timestamp = submitted_at(self._course, self._sheet.lesson, student)

@@ -75,7 +75,7 @@ def _spread(
     while True:
         room = 3 * max(1, len(client.nthreads())) - len(running)
         for student, job in islice(waiting, max(0, room)):
-            sent = pickle.dumps(job), ours, job.template.fingerprint
+            sent = pickle.dumps(job), ours, job.template.grader
             running[client.submit(_assess_on_worker, *sent, pure=False)] = student
         if not running:
             return
@@ -96,13 +96,13 @@ def _result(future: distributed.Future) -> Graded:
         return failed("its worker died")
 
 
-def _assess_on_worker(pickled: bytes, olslab_version: str, fingerprint: str) -> Graded:
+def _assess_on_worker(pickled: bytes, olslab_version: str, grader: str) -> Graded:
     """Checks each time, since a worker can join at any moment."""
     worker = distributed.get_worker().address
     _compare(worker, version("olslab"), olslab_version)
     job: Job = pickle.loads(pickled)
-    # A copy has no cached fingerprint, and works it out from this machine's specs.
-    if replace(job.template).fingerprint != fingerprint:
+    # A copy has no cached digest, and works it out from this machine's specs.
+    if replace(job.template).grader != grader:
         _compare(worker, "a copy with other specs", olslab_version)
     try:
         with _sandbox:

@@ -9,6 +9,8 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader
 from markupsafe import Markup
+from nbformat import from_dict
+from nbgrader.utils import compute_checksum
 
 from olslab.checking.verdict import Status, Verdict
 from olslab.keys import KEY_CELL
@@ -61,7 +63,8 @@ def entries(notebook: Json) -> Iterator[Entry]:
                 asked = last_text if roles.get("solution") else text
                 entry.question = _HEADING.sub("", _RUBRIC.sub("", asked))
                 entry.rubric = "\n".join(_RUBRIC.findall(asked))
-                entry.written = ours.get("text", "") if roles.get("solution") else None
+                if roles.get("solution"):
+                    entry.written = ours.get("text", text if _is_edited(cell) else "")
             elif roles.get("solution"):
                 entry.code = text
         elif cell["cell_type"] == "markdown" and not ours.get("by_learner"):
@@ -115,6 +118,12 @@ def write_feedback(
         folder = course.folder("feedback", sheet.lesson, student)
         write_whole(folder / f"{sheet.notebook}.html", page.encode(errors="replace"))
         course.copy_exchange_files(sheet.lesson, student, "feedback")
+
+
+def _is_edited(cell: Json) -> bool:
+    """For a notebook that plain nbgrader graded."""
+    node = from_dict(cell | {"source": "".join(cell["source"])})
+    return bool(compute_checksum(node) != node.metadata.nbgrader.get("checksum"))
 
 
 def _total(marks: list[Mark]) -> Mark:

@@ -12,7 +12,10 @@ OUTCOME_FORMAT = 1
 @dataclass
 class Outcome:
     fingerprint: str = ""
-    """Of the files, the lesson and the limits, so that an unchanged submission can be skipped."""
+    """Of the files and the lesson, so that an unchanged submission can be skipped."""
+    grader: str = ""
+    """`Template.grader` at the time."""
+    limits: dict[str, float] = field(default_factory=dict)
     unreadable: str = ""
     """Why it could not be graded, if it could not."""
     key: str = ""

@@ -4,7 +4,6 @@ import hashlib
 import os
 from collections.abc import Iterator
 from datetime import datetime
-from importlib.metadata import version
 from pathlib import Path
 
 import nbformat
@@ -19,7 +18,6 @@ from olslab_teach.grading.template import Template
 from olslab_teach.sandbox.limits import MEGABYTE, Limits
 
 _MOST_NOTEBOOKS, _MOST_FILES = 20, 1000
-_VERSION = version("olslab")
 
 
 def load_template(course: Course, sheet: Sheet, limits: Limits) -> Template:
@@ -34,7 +32,8 @@ def load_template(course: Course, sheet: Sheet, limits: Limits) -> Template:
     if points != sheet.points:
         raise InputError(
             f"The exercises or points in {path} are not those in the gradebook. "
-            f"Run `nbgrader generate_assignment {sheet.lesson} --force`, or undo the edit."
+            "Undo the edit, or run `olslab-teach update`. For a notebook that you wrote for "
+            "nbgrader, generate the assignment again."
         )
     return template
 
@@ -58,7 +57,8 @@ def read_notebook(path: Path, limits: Limits) -> bytes:
 
 
 def fingerprint(job: Job, timestamp: datetime | None) -> str:
-    digest = hashlib.sha256(f"{_VERSION}{job.template.fingerprint}{job.limits}{timestamp}".encode())
+    """A digest of the work and of the lesson that it answers."""
+    digest = hashlib.sha256(f"{job.template.fingerprint}{timestamp}".encode())
     for name, data in [*job.notebooks.items(), *job.files.items()]:
         digest.update(f"{name!r}{len(data)}".encode() + data)
     return digest.hexdigest()

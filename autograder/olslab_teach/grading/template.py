@@ -5,6 +5,7 @@ import json
 import re
 from dataclasses import dataclass
 from functools import cached_property
+from importlib.metadata import version
 from typing import Any, Self
 
 from nbformat import NotebookNode
@@ -64,6 +65,8 @@ class Template:
     """The text of the instructor's own spec file for the lesson, if there is one."""
     files: dict[str, bytes]
     """The other files that were released with the notebook."""
+    fingerprint: str
+    """A digest of what the course folder holds for it. Upgrading olslab does not change this."""
 
     @classmethod
     def of(
@@ -89,7 +92,11 @@ class Template:
                     binds=frozenset(binds),
                 )
             )
-        return cls(slots, json.loads(json.dumps(source.metadata)), own_specs, files or {})
+        files = files or {}
+        written = [[cell.source, cell.metadata.get("nbgrader")] for cell in source.cells]
+        text = json.dumps([written, own_specs], sort_keys=True)
+        fingerprint = _digest([text.encode(), *files.values()])
+        return cls(slots, json.loads(json.dumps(source.metadata)), own_specs, files, fingerprint)
 
     def exercise(self, slot: Slot) -> Exercise:
         assert slot.spec
@@ -108,11 +115,11 @@ class Template:
         return tuple(line.code for cell in code for line in statements(cell) if line.is_import)
 
     @cached_property
-    def fingerprint(self) -> str:
-        """Changes when anything that decides a mark does."""
-        cells = [(slot.text, slot.nbgrader) for slot in self.slots]
+    def grader(self) -> str:
+        """A digest of this installation's version and of its specs for the lesson."""
         lessons = sorted({slot.spec[0] for slot in self.slots if slot.spec})
-        digest = hashlib.sha256(json.dumps([cells, self.own_specs], sort_keys=True).encode())
-        for part in [*map(catalogue.spec_bytes, lessons), *self.files.values()]:
-            digest.update(part)
-        return digest.hexdigest()
+        return _digest([version("olslab").encode(), *map(catalogue.spec_bytes, lessons)])
+
+
+def _digest(parts: list[bytes]) -> str:
+    return hashlib.sha256(b"\0".join(parts)).hexdigest()

@@ -27,6 +27,12 @@ class Limits:
     """For the text of all of its cells."""
     isolate: bool = True
 
+    def amounts(self) -> dict[str, float]:
+        return {name: value for name, value in vars(self).items() if name != "isolate"}
+
+    def allow_more_than(self, earlier: Mapping[str, float]) -> bool:
+        return any(value > earlier.get(name, 0) for name, value in self.amounts().items())
+
     @classmethod
     def from_settings(cls, settings: Mapping[str, Any]) -> Self:
         known = [field.name for field in fields(cls)]

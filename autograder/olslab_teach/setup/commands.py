@@ -14,7 +14,8 @@ def init(folder: Path, lessons: tuple[str, ...]) -> None:
     """Make an nbgrader course in DIR, of all lessons unless some are named."""
     from olslab_teach.setup.create import create_course
 
-    click.echo(f"Made a course of {len(create_course(folder, lessons))} lessons in {folder}.")
+    count = len(create_course(folder, lessons))
+    click.echo(f"Made a course of {count} lesson{'s' * (count != 1)} in {folder}.")
 
 
 @click.command()

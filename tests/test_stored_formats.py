@@ -1,0 +1,52 @@
+"""What users stored with each format still opens whole. Never regenerate these fixtures."""
+
+import csv
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+from submissions import LESSON, page, teach
+
+from olslab.checking.answers import Namespace
+from olslab.checking.verdict import Status
+from olslab.progress import report
+from olslab_teach import catalogue
+
+FORMATS = sorted(Path(__file__).with_name("fixtures").glob("format_*"))
+every_format = pytest.mark.parametrize("stored", FORMATS, ids=lambda folder: folder.name)
+
+
+def rows(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+@every_format
+def test_a_course_keeps_its_marks_through_export_update_and_regrading(stored, tmp_path):
+    course = shutil.copytree(stored / "course", tmp_path / "course")
+    for step in (["report"], ["grade", "--force"], ["update"], ["grade"]):
+        teach(*step, "--course", course)
+        if step != ["update"]:
+            teach("export", "--exercises", "--course", course, "--output", tmp_path / "now.csv")
+            for then, now in zip(
+                rows(course / "grades.csv"), rows(tmp_path / "now.csv"), strict=True
+            ):
+                assert then.items() <= now.items()
+    assert "A simulated mark." in page(course, "sim001")
+
+
+@every_format
+def test_a_learners_notebook_keeps_its_progress_and_its_marks(stored, tmp_path):
+    notebook = shutil.copy(stored / f"{LESSON}.ipynb", tmp_path)
+    assert "7 of 12 solved; 2 recorded" in report(tmp_path)
+    assert ": 11 of " in teach("mark", notebook)
+
+
+@every_format
+def test_a_key_still_gives_the_data_that_was_answered(stored):
+    answered = json.loads((stored / "personal_answers.json").read_text())
+    for lesson, answers in answered["lessons"].items():
+        for name, answer in answers.items():
+            variables = Namespace({"my_key": answered["key"], name: answer})
+            assert catalogue.lesson(lesson).exercises[name].grade(variables).status is Status.RIGHT
