@@ -1,0 +1,1 @@
+"""Builds the course as a static site (`make site`), and the README's pictures (`make pictures`)."""

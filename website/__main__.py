@@ -1,0 +1,58 @@
+"""`python -m website [ROOT]` builds `ROOT/_site` from `ROOT/course` and `ROOT/docs`."""
+
+import shutil
+import subprocess
+import sys
+import tempfile
+from importlib.resources import files
+from pathlib import Path
+
+import click
+
+from website import guides, lessons
+from website.commands import commands_page
+from website.links import link_faults
+
+SOURCE = Path(__file__).with_name("source")
+
+
+@click.command()
+@click.argument("root", default=".", type=click.Path(exists=True, file_okay=False, path_type=Path))
+def main(root: Path) -> None:
+    """Build ROOT/_site. If anything is wrong, the last good site stays."""
+    with tempfile.TemporaryDirectory() as temporary:
+        source, built = Path(temporary, "source"), Path(temporary, "site")
+        stage(root, source)
+        render(source, built)
+        site = root / "_site"
+        if site.exists():
+            shutil.rmtree(site)
+        shutil.move(built, site)
+    click.echo(f"Built the site. Open {site / 'index.html'}")
+
+
+def stage(root: Path, source: Path) -> None:
+    """Gather everything that Sphinx reads in the new folder `source`."""
+    shutil.copytree(SOURCE, source)
+    # The one bundle that needs no fonts and loads no extensions.
+    mathjax = Path(str(files("mathjax") / "static/mathjax"))
+    (source / "_static/mathjax").mkdir()
+    for name in ("es5/tex-svg-full.js", "LICENSE"):
+        shutil.copy(mathjax / name, source / "_static/mathjax")
+    notebooks = lessons.stage(root / "course", source)
+    docs = guides.stage(root / "docs", source)
+    (source / "commands.md").write_text(commands_page(), encoding="utf-8")
+    with (source / "index.md").open("a", encoding="utf-8") as home:
+        home.write(guides.contents(notebooks, docs))
+
+
+def render(source: Path, built: Path) -> None:
+    options = ["--quiet", "--fail-on-warning", "--doctree-dir", str(source.with_name("doctrees"))]
+    if subprocess.run([sys.executable, "-m", "sphinx", *options, source, built]).returncode:
+        raise click.ClickException("The site was not built: see Sphinx's messages above.")
+    if faults := link_faults(built):
+        raise click.ClickException("\n".join(["The site was not built:", *faults]))
+
+
+if __name__ == "__main__":
+    main()
