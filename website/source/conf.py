@@ -27,7 +27,7 @@ mathjax3_config = {"options": {"enableMenu": False}}
 default_role = "code"
 autodoc_member_order = "bysource"
 autodoc_typehints = "none"
-autodoc_default_options = {"members": True}
+autodoc_default_options = {"members": True, "no-value": True}
 toc_object_entries_show_parents = "hide"
 
 html_theme = "furo"
