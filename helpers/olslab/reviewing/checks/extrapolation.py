@@ -13,7 +13,7 @@ from olslab.reviewing.wording import counted, listed, moment, number, percent, r
 TITLE = "Extrapolation"
 QUESTION = "Which new rows lie outside what was fitted, jointly as well as by column?"
 LESSON = "07_leakage_and_drift"
-_FALSE_ALARMS = 0.003
+_FALSE_ALARMS = 0.002
 _SEVERE_SHARE = 0.25
 _MOST_LISTED = 1000
 

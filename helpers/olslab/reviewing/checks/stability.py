@@ -33,7 +33,7 @@ def run(study: Study) -> Finding:
             shares = study.model.X[:, np.array(group) - 1].mean(axis=0)
             excess[np.array(group) - 1] /= np.sqrt((1 - shares) * (1 + shares / (1 - shares.sum())))
     large = swing >= np.maximum(_MATTERS, _SHARE_OF_ITSELF * np.abs(effects.mean(axis=0)))
-    unstable = large & (excess >= _BEYOND_NOISE)
+    unstable = large & (excess >= _BEYOND_NOISE + min(50 / line.df, 2))
     order = np.lexsort([-swing, ~unstable])
     worst, swinging = order[0], [names[j] for j in order if unstable[j]]
     low, high = refits.min(axis=0), refits.max(axis=0)

@@ -27,7 +27,8 @@ def beyond_edge(old: Array, new: Array, allowed: float) -> tuple[Array, bool]:
     steps, evidence = _steps_out(np.sort(old), furthest)
     past_edge = np.cumsum(np.log(left / (len(old) + counts)))
     too_far = past_edge - evidence * np.log1p(counts * steps / evidence) + np.log(counts)
-    return beyond, bool(min(too_many, too_far.min()) < np.log(allowed))
+    well_past = furthest > top + 4 * MARGIN * span
+    return beyond, bool(too_far[well_past].min(initial=too_many) < np.log(allowed))
 
 
 def _steps_out(ordered: Array, values: Array) -> tuple[Array, int]:
@@ -49,8 +50,8 @@ def _steps_out(ordered: Array, values: Array) -> tuple[Array, int]:
         if skew > (0.95 if many else 0.7) and middle > ordered[0]:
             tail = np.log((tail - ordered[0]) / (middle - ordered[0])) ** (1.4 if many else 1)
         else:
-            light = kurtosis < 3.7 and skew < (0.75 if many else 0.3) and len(ordered) >= 80
-            power = 0.4 if kurtosis > 4.2 else 1 if not light else 1.5 if kurtosis > 2.2 else 3
+            light = kurtosis < 3.7 and skew < 0.75 if many else kurtosis < 2
+            power = 0.4 if kurtosis > 4.2 else 1 if not light else 1.5 if kurtosis > 2 else 3
             tail = np.minimum((tail - middle) / spread, 1e6) ** power
     top = tail[count]
     step = max(float(np.mean(tail[1 : count + 1] - tail[0])), tail[count + 1] - top, 1e-150)

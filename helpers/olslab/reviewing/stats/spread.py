@@ -8,7 +8,7 @@ from scipy import special
 from olslab.arrays import Array
 from olslab.reviewing.stats.linear import percentiles, rough_coefficients
 
-_FALSE_ALARMS = {"funnel": 0.02, "bow tie": 0.002}
+_FALSE_ALARMS = {"funnel": 0.02, "bow tie": 0.001}
 _LEAST_ROWS = 5
 
 
@@ -55,7 +55,7 @@ def find_spread(drivers: list[Array], misses: Array) -> Spread | None:
         noise = noise if noise > 1 + 5 / np.sqrt(len(x)) else 1.0
         p_value = float(special.chdtrc(1, max(gain, 0.0) / noise))
         # The chi-squared law is too hopeful for few rows.
-        allowed = _FALSE_ALARMS[shape] / len(drivers) / (1 + (70 / len(x)) ** 2)
+        allowed = _FALSE_ALARMS[shape] / len(drivers) / min(1 + (90 / len(x)) ** 3, 6)
         spread = Spread(
             driver, shape, float(np.exp(coefficients[1] / 2)), p_value, p_value < allowed
         )

@@ -12,7 +12,7 @@ from olslab.reviewing.stats.linear import f_test, refit, rms, row_squares, t_tes
 _BLOCKS = 40
 _FALSE_ALARMS = {"level": 0.003, "slope": 0.002}
 # Neighbouring dates give nearly the same test, so all of them count as about this many.
-_DISTINCT_TESTS = 12
+_DISTINCT_TESTS = 20
 
 
 @dataclass(frozen=True)
