@@ -158,13 +158,11 @@ r"""
 """
 
 # %%
-from olslab.datasets.residual_diagnostics import cooks_distances
-
 km, minutes = failure_modes.cancelled_order()
 km, minutes = np.append(km, 59), np.append(minutes, 0)
 model = olslab.fit(km, minutes)
 print(f"slope {model.slopes[0]:.2f}; Cook's distances, the two cancelled orders last:")
-print(cooks_distances(model, km).round(2))
+print(model.cooks_distances(km).round(2))
 
 # %% [markdown]
 r"""

@@ -40,6 +40,10 @@ def solved(lesson, exercise, **variables):
     return answered(lesson, exercise.name, solution(lesson, exercise), **variables)
 
 
+def listed(lesson, table, exercise):
+    return getattr(lesson_tests(lesson), table).get(exercise.name, [])
+
+
 def test_names_are_unique_across_the_course():
     names = Counter(name for lesson in GRADED for name in catalogue.lesson(lesson).exercises)
     assert [name for name, count in names.items() if count > 1] == []
@@ -74,22 +78,20 @@ def test_each_known_mistake_fails_and_is_named(lesson, exercise):
 
 @every(Function)
 def test_other_styles_pass(lesson, exercise):
-    styles = lesson_tests(lesson).OTHER_STYLES[exercise.name]
-    assert styles
-    for style in styles:
+    answer = solved(lesson, exercise)[exercise.name]
+    for style in [*listed(lesson, "OTHER_STYLES", exercise), lambda *given: plain(answer(*given))]:
         for verdict in verdicts(exercise, {exercise.name: style}):
             assert verdict.status is Status.RIGHT, verdict.text()
 
 
 @every(Function)
 def test_the_reference_and_the_solution_agree_with_an_oracle_on_fresh_seeds(lesson, exercise):
-    tests = lesson_tests(lesson)
-    oracle = tests.ORACLES.get(exercise.name, tests.OTHER_STYLES[exercise.name][0])
-    answer = solved(lesson, exercise)[exercise.name]
+    functions = [solved(lesson, exercise)[exercise.name], *listed(lesson, "OTHER_STYLES", exercise)]
+    functions += filter(None, [listed(lesson, "ORACLES", exercise)])
     for case in exercise.cases(random_for(exercise.name, "oracle")):
         inputs = case.inputs if isinstance(case, Trap) else case
         expected = plain(exercise.reference(*copy.deepcopy(inputs)))
-        for function in (oracle, answer):
+        for function in functions:
             got = plain(function(*copy.deepcopy(inputs)))
             assert same(got, expected, exercise.rtol, exercise.atol), (inputs, got, expected)
 
@@ -104,7 +106,7 @@ def test_every_mutant_of_the_solution_fails_the_check(lesson, exercise):
         if practice.judge(question, answers).status is Status.RIGHT:
             assert exercise.grade(answers).status is Status.RIGHT, f"Only grading fails: {edit}"
             survivors.add(edit)
-    assert survivors == set(lesson_tests(lesson).HARMLESS_MUTANTS.get(exercise.name, []))
+    assert survivors == set(listed(lesson, "HARMLESS_MUTANTS", exercise))
 
 
 class EqualsAnything:

@@ -11,6 +11,7 @@ from submissions import LESSON, blank, solved
 
 from olslab.cli import main
 from olslab.lessons import COURSE
+from olslab_teach import catalogue
 
 
 def olslab(*arguments, exit_code=0):
@@ -59,11 +60,12 @@ def test_run_all_reaches_the_end_and_progress_reads_the_checks(tmp_path):
     NotebookClient(notebook).execute()
     nbformat.write(notebook, tmp_path / f"{LESSON}.ipynb")
     lines = [" ".join(line.split()) for line in olslab("progress", tmp_path).splitlines()]
-    assert f"{LESSON} 1 of 12 solved; 1 recorded, judged at grading" in lines
+    count = len(catalogue.lesson(LESSON).exercises)
+    assert f"{LESSON} 1 of {count} solved; 1 recorded, judged at grading" in lines
     assert "✓ fit_line right" in lines
     assert "✗ overreach not right yet" in lines
     assert "◆ slope_signs recorded, judged at grading" in lines
-    assert sum("not tried yet" in line for line in lines) == 9
+    assert sum("not tried yet" in line for line in lines) == count - 3
 
 
 def test_help_loads_no_heavy_library():

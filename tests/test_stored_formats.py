@@ -22,11 +22,22 @@ def rows(path):
         return list(csv.DictReader(file))
 
 
+def has_grown(course):
+    stored = (course / "source" / LESSON / f"{LESSON}.ipynb").read_text(encoding="utf-8")
+    return any(f'"{name}_test"' not in stored for name in catalogue.lesson(LESSON).exercises)
+
+
 @every_format
 def test_a_course_keeps_its_marks_through_export_update_and_regrading(stored, tmp_path):
     course = shutil.copytree(stored / "course", tmp_path / "course")
     for step in (["report"], ["grade", "--force"], ["update"], ["grade"]):
-        teach(*step, "--course", course)
+        # Once the lesson has gained an exercise, update must refuse, with nothing lost.
+        teach(
+            *step,
+            "--course",
+            course,
+            exit_code=2 if step == ["update"] and has_grown(course) else 0,
+        )
         if step != ["update"]:
             teach("export", "--exercises", "--course", course, "--output", tmp_path / "now.csv")
             for then, now in zip(

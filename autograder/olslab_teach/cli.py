@@ -18,7 +18,7 @@ def main() -> None:
 @click.argument("lessons", nargs=-1)
 @click.option("--check", is_flag=True, help="Change nothing; fail if anything is stale.")
 def build(lessons: tuple[str, ...], check: bool) -> None:
-    """Regenerate course/ and the practice data from solutions/ and the specs."""
+    """Regenerate the project's course/ and its practice data."""
     from olslab_teach.authoring.build import build
 
     stale = build(lessons, write=not check)

@@ -34,18 +34,22 @@ class Fit:
 
     @property
     def intercept(self) -> float:
+        """0 for a fit through the origin."""
         return float(self.coefficients[0]) if self.has_intercept else 0.0
 
     @property
     def slopes(self) -> Array:
+        """One for each column of `X`."""
         return self.coefficients[int(self.has_intercept) :]
 
     @property
     def fitted(self) -> Array:
+        """The prediction for each row that was fitted."""
         return self.y - self.residuals
 
     @cached_property
     def sse(self) -> float:
+        """The sum of the squared residuals."""
         return float(self.residuals @ self.residuals)
 
     @property
@@ -86,6 +90,11 @@ class Fit:
         """The leverage of each row of `X`, whether it was fitted or is new."""
         rows = self.whiten(X)
         return np.einsum("ij,ij->i", rows, rows)
+
+    def cooks_distances(self, X: ArrayLike) -> Array:
+        """Cook's distance of each row. `X` is the table that was fitted."""
+        pull = self.leverage(X)
+        return (self.residuals / self.rse / (1 - pull)) ** 2 * pull / len(self.coefficients)
 
     def _same_columns(self, X: ArrayLike) -> Array:
         features = as_features(X)

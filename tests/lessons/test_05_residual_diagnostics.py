@@ -122,7 +122,7 @@ def test_the_numbers_in_the_prose():
     assert np.sort(cooks)[-2] < 0.7
     assert weeks.date.dt.year.nunique() == 6
     ours = olslab.fit(households.income, households.food)
-    assert data.cooks_distances(ours, households.income) == pytest.approx(cooks)
+    assert ours.cooks_distances(households.income) == pytest.approx(cooks)
 
 
 def test_the_demonstrations_show_what_the_lesson_says():

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from olslab.errors import InputError
+from olslab.text import one_line
 from olslab_teach.options import PATH, course_option
 
 if TYPE_CHECKING:
@@ -31,7 +32,7 @@ roster_option = click.option(
 def collect(
     download: Path | None, root: Path, roster: Path | None, lesson: str, timezone: str | None
 ) -> None:
-    """File a Canvas or Moodle download, or any zip or folder, under submitted/."""
+    """File a Canvas or Moodle download, or any zip or folder."""
     from olslab_teach.cohort.collect import collect
     from olslab_teach.cohort.enrolment import enrol
     from olslab_teach.cohort.roster import read_roster, submission_times
@@ -80,7 +81,7 @@ def export(
     feedback: Path | None,
     roster: Path | None,
 ) -> None:
-    """Write each student's status and score, and bring the feedback pages up to date."""
+    """Write the grades, and bring the feedback pages up to date."""
     from olslab_teach.cohort.export import export
 
     _require_ending("--output", output, ".csv", *[".xlsx"] * (platform == "plain"))
@@ -98,7 +99,7 @@ def export(
 @click.option("--output", type=PATH, metavar="HTML", help="[default: report.html in the course]")
 @roster_option
 def report(lessons: tuple[str, ...], root: Path, output: Path | None, roster: Path | None) -> None:
-    """Write a page of scores, common mistakes, and who is stuck or missing."""
+    """Write a page of scores, common mistakes and who is stuck."""
     from olslab_teach.cohort.report import write_report
 
     output = output or root / "report.html"
@@ -112,7 +113,7 @@ def report(lessons: tuple[str, ...], root: Path, output: Path | None, roster: Pa
 @click.option("--students", type=click.IntRange(1, 10_000), default=40, show_default=True)
 @click.pass_context
 def demo(context: click.Context, folder: Path, students: int) -> None:
-    """Take a simulated cohort through every step, in the new folder DIR."""
+    """Take a simulated cohort through every step, in a new DIR."""
     from olslab_teach.cohort.demo import run_demo
 
     group = context.find_root().command
@@ -142,8 +143,6 @@ def _require_ending(option: str, path: Path, *endings: str) -> None:
 
 
 def _say(lines: Iterable[str]) -> None:
-    from olslab_teach.cohort.spreadsheet import one_line
-
     for line in lines:
         click.echo(one_line(line))
 

@@ -5,6 +5,7 @@ import io
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from olslab.text import one_line
 from olslab_teach.course import write_whole
 
 Value = str | float | None
@@ -26,11 +27,6 @@ def write_sheet(path: Path, header: Sequence[str], rows: Iterable[Sequence[Value
         text = io.StringIO()
         csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(table)
         write_whole(path, text.getvalue().encode())
-
-
-def one_line(text: str) -> str:
-    """Names come from students' files, and must not steer a terminal or break a row."""
-    return "".join(letter if letter.isprintable() else " " for letter in text)
 
 
 def _inert(value: Value) -> Value:

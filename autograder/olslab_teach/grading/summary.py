@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from olslab.text import one_line
 from olslab_teach.grading.batch import Run
 
 _MOST_NAMED = 8
@@ -13,8 +14,7 @@ def summary(runs: Sequence[Run]) -> str:
     lines = [line for run in runs for line in _what_was_done(run)]
     todo = [line for run in runs for line in _for_a_person(run)]
     lines += ["", "Needs a person:", *todo] if todo else ["", "Nothing needs a person."]
-    # Names and reasons come from learners' files, and must not steer the terminal.
-    return "\n".join("".join(c if c.isprintable() else "?" for c in line) for line in lines)
+    return "\n".join(map(one_line, lines))
 
 
 def _what_was_done(run: Run) -> Iterator[str]:

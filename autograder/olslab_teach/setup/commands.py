@@ -11,7 +11,7 @@ from olslab_teach.options import PATH, course_option
 @click.argument("folder", metavar="DIR", type=PATH)
 @click.argument("lessons", metavar="[LESSON]...", nargs=-1)
 def init(folder: Path, lessons: tuple[str, ...]) -> None:
-    """Make an nbgrader course in DIR, of all lessons unless some are named."""
+    """Make an nbgrader course in DIR, of all or the named lessons."""
     from olslab_teach.setup.create import create_course
 
     count = len(create_course(folder, lessons))
@@ -23,7 +23,7 @@ def init(folder: Path, lessons: tuple[str, ...]) -> None:
 @course_option
 @click.option("--output", type=PATH, default="handout.zip", metavar="ZIP", show_default=True)
 def handout(lessons: tuple[str, ...], root: Path, output: Path) -> None:
-    """Pack what learners get: all lessons unless some are named, and the olslab package."""
+    """Pack olslab and all or the named lessons, for learners."""
     from olslab_teach.course import Course
     from olslab_teach.setup.handout import write_handout
 
@@ -36,7 +36,7 @@ def handout(lessons: tuple[str, ...], root: Path, output: Path) -> None:
 @course_option
 @click.option("--replace-edits", is_flag=True, help="Overwrite edits to source/, keeping a copy.")
 def update(lessons: tuple[str, ...], root: Path, replace_edits: bool) -> None:
-    """Take corrected and added exercises, and your own, into the course.
+    """Take corrected, added and your own exercises into the course.
 
     Name a lesson that the course lacks to add it. Marks and comments are never changed.
     """
@@ -60,7 +60,7 @@ def update(lessons: tuple[str, ...], root: Path, replace_edits: bool) -> None:
 @click.argument("lesson")
 @course_option
 def edit(lesson: str, root: Path) -> None:
-    """Copy a lesson's text into the course, for you to change or add exercises to."""
+    """Copy a lesson's text into the course, for you to change."""
     from olslab_teach.course import Course
     from olslab_teach.setup.own import copy_for_editing
 

@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 
 from olslab.arrays import Array
-from olslab.datasets.residual_diagnostics import cooks_distances
 from olslab.keys import random_for
 from olslab.least_squares import fit
 
@@ -113,7 +112,7 @@ def _report(log: Array) -> list[float]:
     numbers = [
         best.slopes[0],
         best.standard_errors[1],
-        cooks_distances(best, X).max(),
+        best.cooks_distances(X).max(),
         1 / (1 - np.corrcoef(X.T)[0, 1] ** 2),
         fit(log[:, :3], minutes).slopes[0],
     ]

@@ -4,11 +4,9 @@ from functools import cache
 from statistics import NormalDist
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from olslab.arrays import Array
 from olslab.keys import random_for
-from olslab.least_squares import Fit
 
 PATTERNS = ("curve", "funnel", "heavy tails", "runs in time", "groups", "nothing wrong")
 _PRACTICE_PATTERNS = {
@@ -64,12 +62,6 @@ def spells_of_traffic(days: int = 100, seed: int = 0) -> Array:
 def normal_scores(n: int) -> Array:
     """The middles, by area, of `n` equally likely slices of the standard normal bell."""
     return np.array([NormalDist().inv_cdf((place + 0.5) / n) for place in range(n)])
-
-
-def cooks_distances(model: Fit, X: ArrayLike) -> Array:
-    """Cook's distance of each row that `model` was fitted to, for figures and tables."""
-    pull = model.leverage(X)
-    return (model.residuals / model.rse / (1 - pull)) ** 2 * pull / len(model.coefficients)
 
 
 def trips_with(pattern: str, random: np.random.RandomState) -> tuple[Array, Array]:

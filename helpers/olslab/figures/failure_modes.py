@@ -8,7 +8,6 @@ import numpy as np
 
 from olslab import datasets, plots
 from olslab.datasets import failure_modes as data
-from olslab.datasets.residual_diagnostics import cooks_distances
 from olslab.figures.residual_diagnostics import ring
 from olslab.least_squares import fit
 from olslab.plots import DATA, FIT, HIGHLIGHT, MUTED, OTHER, TRUTH, picture
@@ -75,7 +74,7 @@ def stack_loss() -> Figure:
     day = np.arange(1, len(y) + 1)
     odd = np.isin(day, (1, 3, 4, 21))
     figure, (left, right) = plots.panels(2)
-    heights = cooks_distances(fit(X, y), X), y - fit(X[~odd], y[~odd]).predict(X)
+    heights = fit(X, y).cooks_distances(X), y - fit(X[~odd], y[~odd]).predict(X)
     for axes, height in zip((left, right), heights, strict=True):
         axes.bar(day[~odd], height[~odd], color=DATA)
         marked = {"color": HIGHLIGHT, "hatch": "///", "edgecolor": TRUTH}

@@ -281,7 +281,7 @@ def false_alarms() -> Figure:
     and almost never none."""
     table = datasets.deliveries(500 * 100, seed=2).to_numpy().reshape(500, 100, -1)
     distances = np.array(
-        [data.cooks_distances(fit(log[:, :-1], log[:, -1]), log[:, :-1]) for log in table]
+        [fit(log[:, :-1], log[:, -1]).cooks_distances(log[:, :-1]) for log in table]
     )
     flagged = (distances > 4 / 100).sum(axis=1)
     figure, (left, right) = plots.panels(2)

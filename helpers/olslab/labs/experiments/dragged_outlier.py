@@ -37,9 +37,10 @@ class State(Experiment):
 
     def scene(self) -> Scene:
         scene = Scene(height=385)
-        model = fit(np.append(OTHERS.x, self.x), np.append(OTHERS.y, self.y))
+        x = np.append(OTHERS.x, self.x)
+        model = fit(x, np.append(OTHERS.y, self.y))
         residual, leverage = model.residuals[-1], model.leverage([self.x])[0]
-        cook = (residual / model.rse) ** 2 / 2 * leverage / (1 - leverage) ** 2
+        cook = model.cooks_distances(x)[-1]
         rank = 1 + int((np.abs(model.residuals) > abs(residual)).sum())
         self._draw_lines(scene, model)
         self._draw_residuals(scene, model)
