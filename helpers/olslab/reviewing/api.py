@@ -108,21 +108,23 @@ def _run(module: ModuleType, study: Study, purpose: Purpose | None) -> Finding:
 def _causes(findings: dict[str, Finding]) -> dict[str, list[str]]:
     """For each check that warns or fails, the others that do and would account for it."""
     flagged = [name for name, finding in findings.items() if finding.status in ("warn", "fail")]
+    culprits = [name for name in flagged if findings[name].has_effects]
     causes: dict[str, list[str]] = {}
     for name in reversed(flagged):
         # Of two findings that blame each other, the earlier in `CHECKS` is the cause.
-        blamed = (other for other in flagged if other in findings[name].causes)
+        blamed = (other for other in culprits if other in findings[name].causes)
         causes[name] = [other for other in blamed if name not in causes.get(other, [])]
     # Name the causes at the bottom, and not every symptom on the way.
     return {n: [other for other in causes[n] if not causes[other]] or causes[n] for n in flagged}
 
 
 def _ranked(findings: dict[str, Finding], causes: dict[str, list[str]]) -> list[str]:
-    def severe(name: str) -> bool:
+    def rank(name: str) -> tuple[bool, bool, bool]:
         effects = [other for other in causes if name in causes[other]]
-        return any(findings[other].status == "fail" for other in [name, *effects])
+        mild = [findings[other].status != "fail" for other in [name, *effects]]
+        return bool(causes[name]), all(mild), mild[0]
 
-    return sorted(causes, key=lambda name: (bool(causes[name]), not severe(name)))
+    return sorted(causes, key=rank)
 
 
 def _check(name: str, finding: Finding, causes: list[str]) -> Check:

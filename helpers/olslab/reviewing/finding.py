@@ -33,6 +33,8 @@ class Finding:
     tables: list[Table] = field(default_factory=list)
     causes: tuple[str, ...] = ()
     """The checks whose fault, if they find one, would also account for this finding."""
+    has_effects: bool = True
+    """False if this fault cannot account for another check's finding."""
     harmless_to: Purpose | None = None
     """The purpose for which this fault does not count."""
 

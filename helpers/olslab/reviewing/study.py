@@ -14,6 +14,7 @@ from olslab.reviewing.stats.curves import extend
 from olslab.reviewing.stats.linear import Refit, refit, rms
 from olslab.reviewing.stats.tail_shape import TailShape, tail_shape
 from olslab.reviewing.stats.timeline import Timeline
+from olslab.reviewing.wording import counted
 
 FOLDS = 5
 _SAMPLE = 5000
@@ -101,10 +102,14 @@ class Study:
 
     @cached_property
     def grain(self) -> float:
-        """Residuals smaller than this come from the few decimals that the target is recorded to."""
+        """Residuals smaller than this come from the steps in which the target is recorded."""
         y = self.design.y[self.sample]
         steps = (10.0**-decimals for decimals in range(7) if (y.round(decimals) == y).all())
-        return max(self.floor, min(next(steps, 0.0), np.ptp(y) / 10) / 5)
+        step = next(steps, 0.0)
+        # Many ties show a step in any unit, such as quarters of an hour.
+        if 1 < len(levels := np.unique(y)) <= len(y) / 3:
+            step = np.diff(levels).min()
+        return max(self.floor, min(step, np.ptp(y) / 10) / 5)
 
     def require_spare_rows(self) -> None:
         if self.model.fit.df < _LEAST_DF:
@@ -162,6 +167,19 @@ class Study:
         if np.ptp(self.design.time.values) == 0:
             raise Skip("Every row has the same time.")
         return Timeline.of(self.A, self.y, self.design.time.values, self.anatomy.stray)
+
+    def set_aside(self) -> str:
+        """A sentence for the summary of a check that used the timeline."""
+        count = len(self.y) - len(self.timeline.rows)
+        return f" Judged without {counted(count, 'outlying row')}." if count else ""
+
+    @property
+    def drift(self) -> float:
+        """The size of the clearest change over time, if there is a time."""
+        try:
+            return self.timeline.change.size if self.timeline.change else 0.0
+        except Skip:
+            return 0.0
 
     def is_date(self, name: str) -> bool:
         columns = [self.design.time, *(term.source for term in self.design.terms)]

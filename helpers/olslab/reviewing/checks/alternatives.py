@@ -57,7 +57,7 @@ def run(study: Study) -> Finding:
         summary = f"No other model does clearly better. The best, {best}, misses by {both}."
     else:
         summary = (
-            f"The model with {best} does {percent(gain)} better on "
+            f"Another model, {best}, does {percent(gain)} better on "
             f"held-out rows: it misses by {both}."
         )
     figure = figures.bars(

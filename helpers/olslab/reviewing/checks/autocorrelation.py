@@ -40,7 +40,7 @@ def run(study: Study) -> Finding:
         causes += ["drift"] * (line.change is not None and line.change_explains_runs)
     return Finding(
         status,
-        summary,
+        summary + study.set_aside(),
         figures.over_time("Residuals over time, with their local mean.", study.design.time, line),
         "Add what the runs have in common, such as a season, a trend or the previous value. "
         "Otherwise use Newey-West standard errors, and split by time.",

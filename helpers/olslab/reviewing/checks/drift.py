@@ -2,20 +2,21 @@
 
 from olslab.reviewing import figures
 from olslab.reviewing.finding import Finding, Skip, grade
+from olslab.reviewing.stats.timeline import MATTERS
 from olslab.reviewing.study import Study
 from olslab.reviewing.wording import number, times
 
 TITLE = "Drift"
 QUESTION = "Does the level or a slope change over time?"
 LESSON = "07_leakage_and_drift"
-_MATTERS, _SEVERE = 0.15, 0.5
+_SEVERE = 0.5
 
 
 def run(study: Study) -> Finding:
     line, clock = study.timeline, study.design.time
     if clock is None or (change := line.change) is None:
         raise Skip("There are too few rows at different times to compare early with late.")
-    status = grade(change.certain and change.size >= _MATTERS, change.size >= _SEVERE)
+    status = grade(change.certain and change.size >= MATTERS, change.size >= _SEVERE)
     column, name = change.column, study.names[change.column]
     amount = change.amount / study.units[column - 1] if column else change.amount
     when = None if change.when is None else clock.at(change.when)
@@ -24,6 +25,9 @@ def run(study: Study) -> Finding:
         f"by {number(abs(amount))} "
         + (f"around {when}" if when else "from the first row to the last")
     )
+    if column and change.size > 1.2 * change.own_size and status != "pass":
+        way = "rises" if change.level > 0 else "falls"
+        what += f", and for an average row the level {way} by {number(abs(change.level))}"
     figure = figures.over_time("Residuals over time, with their local mean.", clock, line)
     if status == "pass":
         why = "too little to matter" if change.certain else "which chance could give"
@@ -52,7 +56,7 @@ def run(study: Study) -> Finding:
     causes += ["autocorrelation"] * (not line.change_explains_runs)
     return Finding(
         status,
-        summary,
+        summary + study.set_aside(),
         figure,
         "Find out what changed. Add it as a feature, or fit only the rows since then, and refit "
         "on a schedule.",

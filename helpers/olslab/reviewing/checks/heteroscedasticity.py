@@ -56,8 +56,8 @@ def run(study: Study) -> Finding:
         {"ratio": ratio, "along": label, "p_value": spread.p_value, "robust_ratio": understated},
         causes=(
             "leakage",
-            "drift",
+            *["drift"] * (ratio < 2.5 or study.drift >= 0.5),
             *["nonlinearity"] * (study.bend >= 1),
-            *["tails"] * (ratio < 2.5),
+            *["tails", "autocorrelation"] * (ratio < 2.5),
         ),
     )

@@ -62,7 +62,7 @@ def run(study: Study) -> Finding:
     if not sentences:
         best, share = next(iter(alone.items()))
         sentences.append(
-            "No column makes the others irrelevant, and rows repeat no more than by chance. "
+            "No column stands out as a leak, and rows repeat no more than by chance. "
             f"The strongest feature, '{best}', explains {percent(share)} of the variance."
         )
         if share > 0.98:
@@ -81,6 +81,8 @@ def run(study: Study) -> Finding:
         figure,
         " ".join(fixes),
         {"columns": suspects, "duplicated_rows": len(copies), "r_squared_alone": alone},
+        # Copied rows bend no line and widen no funnel.
+        has_effects=leak is not None or exact,
     )
 
 

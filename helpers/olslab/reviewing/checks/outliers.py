@@ -83,10 +83,12 @@ def _summary(study: Study, rows: Array, worst: float, without: dict[str, float])
     which = rows_named(study.labels(rows if len(rows) > 10 else np.sort(rows)))
     slope = without[name] if abs(without[name]) * study.units[moved - 1] > study.floor else 0
     miss = study.clean_fit.sigma if study.clean_fit.sigma > study.floor else 0
+    before, after = number(whole.coefficients[moved]), number(slope)
+    slopes = f"the slope of '{name}' goes from {before} to {after}"
     return (
-        f"{counted(len(rows), 'row')} {what}: {which}. Without {'it' if one else 'them'}, the "
-        f"slope of '{name}' goes from {number(whole.coefficients[moved])} to {number(slope)} and "
-        f"the typical miss from {number(whole.rse)} to {number(miss)}."
+        f"{counted(len(rows), 'row')} {what}: {which}. Without {'it' if one else 'them'}, "
+        f"{'the slopes hardly move' if before == after else slopes} and "
+        f"the typical miss goes from {number(whole.rse)} to {number(miss)}."
     )
 
 

@@ -29,7 +29,8 @@ def run(study: Study) -> Finding:
     coverage = f"{percent(outside)} of the rows fall outside a 99% prediction interval"
     if status == "warn":
         summary = (
-            f"The tails are heavy, like a t distribution's with {shape.df:g} degrees of freedom: "
+            f"The tails are heavy, like a t distribution's with {shape.df:g} "
+            f"{'degree' if shape.df == 1 else 'degrees'} of freedom: "
             f"{coverage}, and the largest miss is {number(np.abs(misses).max(), 2)} "
             "standard deviations."
         )
@@ -50,7 +51,7 @@ def run(study: Study) -> Finding:
     funnel = spread is not None and spread.size >= 2.5
     causes = (
         "leakage",
-        "drift",
+        *["drift"] * (study.drift >= 0.5),
         *["nonlinearity"] * (study.bend >= 1),
         *["heteroscedasticity"] * funnel,
     )

@@ -52,7 +52,7 @@ def run(study: Study) -> Finding:
     )
     return Finding(
         status,
-        summary,
+        summary + study.set_aside(),
         figure,
         "Quote the error from the split by time: that is how the model will be used.",
         {"ratio": ratio, "time_rmse": forward, "random_rmse": random, "p_value": p_value},

@@ -1,12 +1,15 @@
 """Tells new values that lie beyond the fitted ones from the few that any fresh sample has."""
 
 import numpy as np
+from scipy import special
 
 from olslab.arrays import Array
+from olslab.reviewing.stats.linear import percentiles, refit
 
 MARGIN = 0.05
 """The share of the fitted range by which a value must pass its edge to count."""
 _SMALL_TABLE = 30
+_GLARING = 5
 
 
 def beyond_edge(old: Array, new: Array, allowed: float) -> tuple[Array, bool]:
@@ -27,8 +30,29 @@ def beyond_edge(old: Array, new: Array, allowed: float) -> tuple[Array, bool]:
     steps, evidence = _steps_out(np.sort(old), furthest)
     past_edge = np.cumsum(np.log(left / (len(old) + counts)))
     too_far = past_edge - evidence * np.log1p(counts * steps / evidence) + np.log(counts)
+    # A value about a whole range past the edge is costly to miss, so it needs less evidence.
+    too_far -= np.log(_GLARING) * (furthest > top + 0.9 * span)
     well_past = furthest > top + 4 * MARGIN * span
     return beyond, bool(too_far[well_past].min(initial=too_many) < np.log(allowed))
+
+
+def rank_distances(old: Array, new: Array) -> tuple[Array, Array]:
+    """Mahalanobis distances of the old and the new rows, with each column made normal by rank.
+
+    A skewed column's long tail stretches plain distances, and hides a new combination.
+    """
+    scores = np.ones((len(old) + len(new), 1 + old.shape[1]))
+    for j, column in enumerate(old.T):
+        scores[:, 1 + j] = special.ndtri(percentiles(np.r_[column, new[:, j]], column))
+    leverage = refit(scores[: len(old)], scores[: len(old), 0]).leverage(scores)
+    leverage[: len(old)] /= np.maximum(1 - leverage[: len(old)], 0.01)
+    found = distances(leverage, len(old))
+    return found[: len(old)], found[len(old) :]
+
+
+def distances(leverage: Array, rows: int) -> Array:
+    """Mahalanobis distances from the centre of the fitted rows."""
+    return np.sqrt(np.maximum(rows * leverage - 1, 0.0))
 
 
 def _steps_out(ordered: Array, values: Array) -> tuple[Array, int]:
@@ -46,7 +70,7 @@ def _steps_out(ordered: Array, values: Array) -> tuple[Array, int]:
         z = (ordered - ordered.mean()) / spread
         skew, kurtosis = np.mean(z**3), np.mean(z**4)
         # Put the tail on a scale where it falls off exponentially. Few rows can hide a long one.
-        many = len(ordered) >= 150
+        many = len(ordered) >= 80
         if skew > (0.95 if many else 0.7) and middle > ordered[0]:
             tail = np.log((tail - ordered[0]) / (middle - ordered[0])) ** (1.4 if many else 1)
         else:

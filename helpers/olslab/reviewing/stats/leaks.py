@@ -13,6 +13,7 @@ _GIVES_AWAY, _GIVE_AWAY_TOGETHER = 0.9, 0.97
 _CUTS_ERROR_BY = 3.0
 _PREDICTIVE = 0.1
 _BY_CHANCE = 0.001
+_STANDS_OUT = 0.05
 # By what the other features are like, and for one, two or more suspects.
 _ENOUGH = {"causes": (0.1, 0.25, 0.5), "one": (0.35, 0.55, 0.75), "echoes": (0.42, 0.7, 0.85)}
 
@@ -125,7 +126,16 @@ def _enough(fits: Fits, suspects: list[str], others: list[str]) -> float:
         kind = "causes" if odds.sum() < 0.93 * together else "echoes"
     # Parts that cancel, such as a start and an end, would leave echoes with little to predict.
     cancel = np.sum(refit(fits.columns(suspects), fits.y).coefficients ** 2) > 1.2
-    return _ENOUGH[kind][max(min(len(suspects), 3) - 1 - int(cancel), 0)]
+    enough = _ENOUGH[kind][max(min(len(suspects), 3) - 1 - int(cancel), 0)]
+    if kind != "echoes":
+        return enough
+    # In a family of correlated features, any one is predicted by the rest. A leak stands out.
+    family = [name for name, share in zip(others, shares, strict=True) if share >= shares.max() / 4]
+    columns = fits.columns(family)
+    count = columns.shape[1]
+    rho = (np.abs(columns.T @ columns).sum() - count) / max(count * (count - 1), 1)
+    as_a_member = count * rho**2 / (1 + (count - 1) * rho)
+    return max(enough, min(as_a_member + _STANDS_OUT + 0.8 / np.sqrt(fits.rows), 0.85))
 
 
 def find_copies(X: Array, y: Array, fitted: Array) -> tuple[Array, float]:

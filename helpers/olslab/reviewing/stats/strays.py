@@ -36,7 +36,8 @@ def find_strays(A: Array, y: Array, floor: float, guess: Array | None = None) ->
     best_surprise, seen = 0.0, set[bytes]()
     for place, start in enumerate(starts):
         stray, clean = _settle(A, y, start, weights, floor, seen)
-        if clean is None:
+        # Rows that share a value of the target, such as zero, agree without any line to agree on.
+        if clean is None or (stray.mean() > 0.05 and _merely_tied(y[~stray], clean, floor)):
             continue
         count = int(stray.sum())
         sets = -np.log(weights[stray]).sum() - special.gammaln(count + 1)
@@ -52,6 +53,12 @@ def find_strays(A: Array, y: Array, floor: float, guess: Array | None = None) ->
         if surprise > best_surprise:
             best, best_surprise = stray, surprise
     return best if best.any() else _steering(whole, leverage)
+
+
+def _merely_tied(y: Array, clean: Refit, floor: float) -> bool:
+    """Is the fit close only because the target takes one value, or very few?"""
+    counts = np.unique(y, return_counts=True)[1]
+    return bool(counts.max() > 0.75 * len(y) or (clean.sigma <= floor and len(counts) <= 4))
 
 
 def _steering(whole: Refit, leverage: Array) -> Array:
