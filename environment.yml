@@ -13,10 +13,10 @@ dependencies:
   - jupyterlab>=4.4
   - jupytext>=1.17
   - markdown-it-py>=3.0
-  - matplotlib>=3.10
+  - matplotlib>=3.10.7
   - numpy>=2.2
   - openpyxl>=3.1.5
-  - pandas>=2.3
+  - pandas>=3.0
   - pillow>=11.1
   - psutil>=7.0
   - pyarrow>=20
