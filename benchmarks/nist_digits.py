@@ -1,6 +1,6 @@
 """Correct digits on NIST's linear regression sets, beside statsmodels.
 
-    python benchmarks/nist_digits.py FOLDER_OF_DAT_FILES
+python benchmarks/nist_digits.py FOLDER_OF_DAT_FILES
 """
 
 import re

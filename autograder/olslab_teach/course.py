@@ -1,5 +1,6 @@
 """An instructor's course folder, laid out and configured as nbgrader has it."""
 
+import re
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -9,6 +10,7 @@ import filelock
 from jupyter_core.paths import jupyter_config_path
 from nbgrader.api import Gradebook
 from nbgrader.coursedir import CourseDirectory
+from sqlalchemy.exc import DatabaseError
 from traitlets.config import Config
 from traitlets.config.loader import PyFileConfigLoader
 
@@ -23,7 +25,7 @@ EXCHANGE_FILES = ("timestamp.txt", "submission_secret.txt")
 class Course:
     def __init__(self, root: Path, config: Config | None = None) -> None:
         """Open the course in `root`. nbgrader's own commands pass the `config` that they loaded."""
-        self.root = root.resolve()
+        self.root = usable_root(root)
         if not (self.root / CONFIG_FILE).exists() and not (self.root / "gradebook.db").exists():
             raise InputError(
                 f"{self.root} is not a course folder. Name one with --course, "
@@ -55,10 +57,29 @@ class Course:
             if original.is_file() and not original.is_symlink():
                 write_whole(self.folder(step, lesson, student) / name, original.read_bytes())
 
-    def gradebook(self) -> Gradebook:
-        """nbgrader's gradebook; use it in a `with`."""
+    @contextmanager
+    def gradebook(self, *, create: bool = False) -> Iterator[Gradebook]:
+        """nbgrader's gradebook. A lost one is replaced only if `create` says so."""
+        file = Path(self.layout.db_url.removeprefix("sqlite:///"))
+        if not create and file.is_absolute() and not (file.exists() and file.stat().st_size):
+            raise InputError(
+                f"{file}, which holds the marks, is missing or empty. Restore it from a backup. To "
+                "start a new one, without the manual marks, run `olslab-teach update LESSON...`."
+            )
         activate_installation()  # nbgrader runs the alembic program to make a new gradebook.
-        return Gradebook(self.layout.db_url, self.layout.course_id)
+        try:
+            with Gradebook(self.layout.db_url, self.layout.course_id) as gradebook:
+                yield gradebook
+        except DatabaseError as error:
+            raise InputError(
+                f"The gradebook cannot be used: {error.orig}. See that you may write to it and "
+                "that no other program holds it. If it is damaged, restore it from a backup."
+            ) from None
+
+    def make_gradebook(self) -> None:
+        """If there is none."""
+        with self.gradebook(create=True):
+            pass
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -78,12 +99,23 @@ class Course:
         return str(getattr(self.layout, f"{step}_directory"))
 
 
+def usable_root(root: Path) -> Path:
+    """nbgrader puts the course's path, unescaped, into glob patterns and the gradebook's URL."""
+    path = root.resolve()
+    if sign := re.search(r"[\[*?]|%[0-9a-fA-F]{2}", str(path)):
+        raise InputError(f"nbgrader cannot work in a path with {sign[0]!r} in it. Rename {path}.")
+    return path
+
+
 def write_whole(path: Path, data: bytes) -> None:
     """Replace a file in one step, so that a command which is killed leaves no half of one."""
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{path.name}.part")
-    partial.write_bytes(data)
-    partial.replace(path)
+    try:
+        partial.write_bytes(data)
+        partial.replace(path)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None
 
 
 def _load_config(root: Path) -> Config:
@@ -93,5 +125,6 @@ def _load_config(root: Path) -> Config:
             try:
                 config.merge(PyFileConfigLoader(CONFIG_FILE, str(folder)).load_config())
             except Exception as error:
-                raise InputError(f"{folder / CONFIG_FILE} does not run: {error!r}") from None
+                cause = f"{type(error).__name__}: {error}"
+                raise InputError(f"{folder / CONFIG_FILE} does not run: {cause}") from None
     return config

@@ -29,11 +29,13 @@ def start(folder: Path | None, no_browser: bool, copy_only: bool) -> None:
     """
     folder = _working_folder(folder)
     copies = copy_lessons(folder)
-    click.echo(f"Copied {len(copies)} notebooks to {folder}." if copies else f"Using {folder}.")
+    done = f"Copied {len(copies)} notebooks to" if copies else "Your notebooks are in"
+    click.echo(f"{done} {folder.resolve()}")
     if not copy_only:
         from olslab.launch import open_jupyterlab
 
         first = min(copies) if len(copies) == len(list(folder.glob("*.ipynb"))) else None
+        click.echo("Starting JupyterLab. To stop it, press Ctrl-C twice.")
         open_jupyterlab(folder, first, browser=not no_browser)
 
 

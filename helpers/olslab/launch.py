@@ -18,7 +18,8 @@ def open_jupyterlab(folder: Path, notebook: Path | None, *, browser: bool) -> No
     # Otherwise a "python3" kernel from another installation, without olslab, can take precedence.
     os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
     os.chdir(folder)
-    options = [] if browser else ["--no-browser"]
+    # The address is logged at a higher level, so it still shows.
+    options = ["--log-level=ERROR", *["--no-browser"] * (not browser)]
     if notebook:
         options.append(f"--LabApp.default_url=/lab/tree/{notebook.name}")
     if hasattr(os, "geteuid") and os.geteuid() == 0:

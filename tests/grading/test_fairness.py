@@ -57,6 +57,10 @@ def retype(name, kind):
     return lambda nb: cell_of(nb, name).update(cell_type=kind)
 
 
+def unwritten():
+    return solved(**{WRITTEN: cell_of(blank(), WRITTEN).source})
+
+
 def in_one_cell():
     codes = [
         c.source
@@ -94,7 +98,46 @@ FULL_MARKS = {
     "written answer as code": edited(retype(WRITTEN, "code")),
     "written answer in a new cell": edited(
         lambda nb: nb.cells.insert(-1, new_markdown_cell(cell_of(solved(), WRITTEN).source)),
-        solved(**{WRITTEN: cell_of(blank(), WRITTEN).source}),
+        unwritten(),
+    ),
+    "written answer in two cells": edited(
+        lambda nb: nb.cells.insert(-1, new_markdown_cell("Each extra kilometre adds some.")),
+        solved(**{WRITTEN: "**My answer:**"}),
+    ),
+    "written answer at the end": edited(
+        lambda nb: nb.cells.append(new_markdown_cell("Each extra kilometre adds some.")),
+        unwritten(),
+    ),
+    "written answer printed": edited(
+        lambda nb: nb.cells.insert(-1, new_code_cell("print('Each extra kilometre adds some.')")),
+        unwritten(),
+    ),
+    "form filled by a function": insert(
+        solved(steady_rate="steady_rate = {'rates': [2] * 3}\ndef put(k, v): steady_rate[k] = v"),
+        "steady_rate_test",
+        "put('intercept', 1)",
+        "same = steady_rate; same['at_floor_7'] = 15",
+    ),
+    "helper registered by a decorator": insert(
+        solved(fit_line="def fit_line(x, y):\n    return known[0](x, y)"),
+        "fit_line",
+        "known = []\ndef register(f): known.append(f)",
+        f"@register\n{HELPER}",
+    ),
+    "a demonstration takes the name": insert(
+        solved(
+            battery_life="battery_life = dict(slope=slope, charge_at_7=46.8, hours_to_empty=13.16)"
+        ),
+        "fit_line",
+        "slope = -7.6",
+    ),
+    "last output": insert(
+        solved(steady_rate="steady_rate = dict(rates=[2] * 3, intercept=1, at_floor_7=_)"),
+        "steady_rate",
+        "1 + 2 * 7",
+    ),
+    "future import": solved(
+        fit_line="from __future__ import annotations\n" + RIGHT.replace("(x, y)", "(x: Later, y)")
     ),
     "a number for a key": solved(key="my_key = 1234"),
     "reversed": edited(lambda nb: nb.cells.reverse()),
@@ -158,6 +201,7 @@ LOSES_FIT_LINE = {
         "emory",
     ),
     "huge result": ("def fit_line(x, y):\n    return [[0.0] * 10**4] * 10**4", "too large"),
+    "not installed": (starting_with("import not_installed"), "not_installed"),
     "library": ("def fit_line(x, y):\n    return np.polyfit(x, y, 1)[::-1]", "from scratch"),
     "edited test": (WRONG, "smallest input"),
     "patches the check": (
@@ -191,6 +235,7 @@ def graded(new_course, tmp_path_factory):
     for student, (data, _) in UNREADABLE.items():
         hand_in(root, student, data)
     hand_in(root, "blank", blank())
+    hand_in(root, "key asked for", solved(key="my_key = input()"))
     hand_in(root, "deleted answer", edited(drop("fit_line", WRITTEN)))
     hand_in(root, "renamed", solved(), name="Homework (final) 2.IPYNB")
     hand_in(root, "saved as text", solved(), name="lesson.txt")
@@ -244,6 +289,14 @@ def test_an_unreadable_file_gets_a_reason_and_no_score(graded, student):
     assert reason in outcomes[student].unreadable
     assert reason in page(root, student)
     assert f"{student} is unreadable" in said.partition("Needs a person")[2]
+
+
+def test_marks_that_may_be_lost_unfairly_go_to_a_person(graded):
+    root, said = graded
+    todo = said.partition("Needs a person")[2]
+    assert "not installed: fit_line needs what is not installed" in todo
+    assert "key asked for: the key cell does not run" in todo
+    assert lost(root, "key asked for") == {"slope_signs", "five_points"}
 
 
 def test_the_instructor_is_told_what_was_repaired(graded):

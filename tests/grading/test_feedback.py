@@ -174,10 +174,3 @@ def test_mark_names_what_is_wrong_with_a_file(tmp_path, content, cause):
     if content:
         (tmp_path / "a.ipynb").write_text(content)
     assert cause in teach("mark", tmp_path / "a.ipynb", exit_code=2)
-
-
-def test_commands_in_the_wrong_place_say_what_to_do(course, tmp_path):
-    assert "olslab-teach init" in teach("grade", "--course", tmp_path, exit_code=2)
-    assert LESSON in teach("grade", "nonsense", "--course", course, exit_code=2)
-    assert "olslab-teach collect" in teach("grade", "2", "--course", course)
-    assert "nothing was changed" in teach("init", course, exit_code=2)

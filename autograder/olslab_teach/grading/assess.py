@@ -93,6 +93,7 @@ def _grade(job: Job, repaired: Repaired) -> Graded:
     outcome = _outcome(parts, results)
     outcome.key, outcome.grader, outcome.limits = key, job.template.grader, job.limits.amounts()
     outcome.repairs = repaired.repairs + [r.repair for r in results.values() if r.repair]
+    outcome.doubts = sorted({result.doubt for result in results.values()} - {""})
     return Graded(outcome, autograded_notebook(job.template, parts, results, replies))
 
 

@@ -9,6 +9,7 @@ from olslab.checking.answers import Reply
 from olslab.checking.forms import read_key
 from olslab.checking.functions import error_evidence
 from olslab.checking.verdict import Status, Verdict
+from olslab.keys import KEY_VARIABLE
 from olslab_teach.grading.execution import Execution
 from olslab_teach.grading.program import Program
 from olslab_teach.grading.repair import Part
@@ -30,6 +31,8 @@ class Result:
     repair: str = ""
     code: str = ""
     """What was graded, if that is not in the answer cell."""
+    doubt: str = ""
+    """Why the lost marks may be no fault of the answer."""
 
 
 @dataclass(frozen=True)
@@ -88,7 +91,9 @@ def judge_exercises(
             again = _afresh(exercise, program, plan, execution)
             if again.verdict.status is Status.RIGHT or best.verdict.status is Status.NOT_TRIED:
                 best = again
-        results[place] = _result(exercise, program, parts, best, retried=best is not first)
+        results[place] = _result(
+            exercise, program, parts, execution, best, retried=best is not first
+        )
     return results, key
 
 
@@ -103,9 +108,10 @@ def _second_chances(exercise: Exercise, program: Program, first: _Attempt) -> It
         # An error can be another answer's doing, such as memory that it never gave back.
         if plan != first.plan or (first.errors and not first.timed_out):
             yield plan
-    if versions and any(error.startswith(_SOMETHING_IS_ABSENT) for error in first.errors):
+    if versions:
         plan = program.as_meant(exercise.name, versions[0])
-        if (wider := program.with_side_effects(plan)) != plan:
+        absent = any(error.startswith(_SOMETHING_IS_ABSENT) for error in first.errors)
+        if (wider := program.widened(plan, everything=absent)) != plan:
             yield wider
 
 
@@ -131,15 +137,22 @@ def _attempt(
     if failures and verdict.status is Status.NOT_TRIED:
         own = [line for line in program.binders(exercise.name) if line in plan]
         reply = execution.replies[program.statements[own[-1]].code] if own else Reply()
+        mistake = "Your answer cell does not run."
+        if not reply.trouble and own and own[-1] in program.learners:
+            reply, mistake = failures[0], "A line that your answer needs does not run."
         if reply.trouble:
-            mistake = "Your answer cell does not run."
             verdict = Verdict(Status.WRONG, mistake, error_evidence(reply), mistake)
     errors = witness.errors + [reply.detail for reply in failures]
     return _Attempt(plan, verdict, errors, session.timed_out)
 
 
 def _result(
-    exercise: Exercise, program: Program, parts: list[Part], attempt: _Attempt, retried: bool
+    exercise: Exercise,
+    program: Program,
+    parts: list[Part],
+    execution: Execution,
+    attempt: _Attempt,
+    retried: bool,
 ) -> Result:
     right = attempt.verdict.status is Status.RIGHT
     graded = [line for line in program.binders(exercise.name) if line in attempt.plan][-1:]
@@ -151,4 +164,9 @@ def _result(
     elif retried and right:
         repair = f"{exercise.name}: graded apart from the cells around it"
     code = program.statements[graded[0]].code if elsewhere else ""
-    return Result(attempt.verdict, float(right), repair, code)
+    absent = [error for error in attempt.errors if error.startswith("ModuleNotFoundError")]
+    doubt = f"{exercise.name} needs what is not installed ({absent[0][:100]})" if absent else ""
+    key = [execution.replies.get(program.statements[n].code) for n in program.binders(KEY_VARIABLE)]
+    if exercise.personal and any(reply and reply.trouble for reply in key):
+        doubt = "the key cell does not run, so personal answers were judged without the key"
+    return Result(attempt.verdict, float(right), repair, code, "" if right else doubt)

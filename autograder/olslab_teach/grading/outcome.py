@@ -20,6 +20,8 @@ class Outcome:
     """Why it could not be graded, if it could not."""
     key: str = ""
     repairs: list[str] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)
+    """Lost marks that a person should look at."""
     scores: dict[str, float | None] = field(default_factory=dict)
     """By grade id. None is for a person to mark."""
     statuses: dict[str, str] = field(default_factory=dict)

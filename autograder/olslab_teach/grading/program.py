@@ -2,7 +2,7 @@
 
 import builtins
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from olslab.keys import KEY_VARIABLE
 from olslab_teach.grading.repair import Part
@@ -65,23 +65,35 @@ class Program:
     def as_meant(self, name: str, version: int) -> list[int]:
         """One version of an answer with its helpers, wherever they are, and safe from scratch work.
 
-        Scratch work such as `sse = sse(y, y_hat)` or `sum = 0` takes the name of a function.
+        Scratch work such as `sse = sse(y, y_hat)` or `sum = 0` takes the name of a function, and
+        a demonstration can take the name of a learner's variable.
         """
         functions = self._imported | self._defined | _BUILT_IN
-        spoilers = {
-            line
-            for line, statement in enumerate(self.statements)
-            if not (statement.is_import or statement.is_definition or line in self._in_answers)
-            and statement.binds & functions
-        }
+        spoilers, theirs = set(), set[str]()
+        for line, statement in enumerate(self.statements):
+            fixed = statement.is_import or statement.is_definition or line in self._in_answers
+            if not fixed and statement.binds & (functions if line in self.learners else theirs):
+                spoilers.add(line)
+            if line in self.learners:
+                theirs |= statement.binds
         return self._needed(name, without=(spoilers | set(self.binders(name))) - {version})
 
-    def with_side_effects(self, plan: Iterable[int]) -> list[int]:
-        """`plan`, and all that the learner wrote which binds no name, such as `%%writefile`."""
-        effects = [line for line in self.learners if not self.statements[line].binds]
-        used = {name for line in effects for name in self.statements[line].uses}
-        helpers = {line for name in used for line in self._needed(name, without=set())}
-        return sorted({*plan, *effects, *helpers})
+    def widened(self, plan: list[int], everything: bool) -> list[int]:
+        """`plan`, and what else the learner wrote that could change its data behind the scenes.
+
+        That is whatever touches the data, as `fill(answer)` and a decorator do. With `everything`
+        it is also all that binds no name, such as `%%writefile`.
+        """
+        chosen = [self.statements[line] for line in plan]
+        touched = {name for s in chosen if s.makes_data for name in s.binds} - {KEY_VARIABLE}
+        added = {n for n in self.learners if everything and not self.statements[n].binds}
+        while more := {n for n in self.learners - added if self.statements[n].uses & touched}:
+            added |= more
+            touched.update(*(self.statements[line].binds for line in more))
+        used = {name for line in added - set(plan) for name in self.statements[line].uses}
+        bound = {name for statement in chosen for name in statement.binds}
+        helpers = {line for name in used - bound for line in self._needed(name, without=set())}
+        return sorted({*plan, *added, *helpers})
 
     def _needed(self, name: str, without: set[int]) -> list[int]:
         plan: set[int] = set()

@@ -58,6 +58,8 @@ def repair(template: Template, submitted: list[Cell]) -> Repaired:
             found[chosen[0]] = place
             if taken[0].grade_id != slot.grade_id:
                 notes["found by content or position"].append(slot.grade_id)
+            elif len(taken) > 1:
+                notes["joined the cells of"].append(slot.grade_id)
             if taken[0].kind != slot.kind:
                 notes["restored the cell type of"].append(slot.grade_id)
     _refuse_another_notebook(slots, found, answers)
@@ -117,21 +119,30 @@ def _code_answer(slots: list[Slot], slot: Slot, own: dict[int, Cell]) -> list[in
 def _written_answer(
     slots: list[Slot], place: int, own: dict[int, Cell], found: dict[int, int]
 ) -> list[int]:
-    """The marked cell, or else whatever text was added where the answer belongs."""
-    if marked := [index for index, cell in own.items() if _is_marked_as(cell, slots[place])]:
-        return marked
+    """The marked cell and any text added around it. Failing that, what was added further on."""
+    marked = [index for index, cell in own.items() if _is_marked_as(cell, slots[place])]
     graded = [other for other, slot in enumerate(slots[:place]) if slot.points is not None]
-    question_is_there = place - 1 in found.values()
-    earliest = place - 1 if question_is_there else max(graded, default=-1)
-    of_code = {slot.grade_id for slot in slots if slot.kind == "code"} - {""}
-    near, last = [], -1
+    earliest = place - 1 if place - 1 in found.values() else max(graded, default=-1)
+    answers = [other for other, slot in enumerate(slots) if slot.is_answer and other > place]
+    latest = min(answers, default=len(slots) + 1) - 2  # Before the next question.
+    elsewhere = {slot.grade_id for slot in slots if slot.is_answer or slot.is_test} - {""}
+    near, further, last = [], [], -1
     for index in sorted([*own, *found]):
-        last = found.get(index, last)
-        if index in own and earliest <= last <= place and own[index].grade_id not in of_code:
-            near.append(index)
-    text = [index for index in near if own[index].kind != "code"]
-    # Prose typed into a code cell is not valid Python, or is all comments.
-    return text or [i for i in near if not any(s.is_valid for s in statements(own[i].text))]
+        last = place if index in marked else found.get(index, last)
+        if index in own and own[index].grade_id not in elsewhere:
+            near += [index] * (earliest <= last <= place)
+            further += [index] * (place < last <= latest)
+
+    def texts(indices: list[int]) -> list[int]:
+        return [index for index in indices if own[index].kind != "code"]
+
+    # Prose in a code cell is a comment, a string or not Python at all. It defines nothing.
+    typed_as_code = [
+        index
+        for index in near
+        if not any(line.binds and line.is_valid for line in statements(own[index].text))
+    ]
+    return sorted({*marked, *texts(near)}) or texts(further) or typed_as_code
 
 
 def _refuse_another_notebook(

@@ -28,6 +28,11 @@ class Statement:
     is_definition: bool = False
     is_valid: bool = True
 
+    @property
+    def makes_data(self) -> bool:
+        """Whether what it binds can be changed later. A decorator can make a function so."""
+        return self.code.startswith("@") or not (self.is_import or self.is_definition)
+
 
 @lru_cache(maxsize=1024)
 def statements(cell: str) -> tuple[Statement, ...]:

@@ -24,8 +24,9 @@ def load_template(course: Course, sheet: Sheet, limits: Limits) -> Template:
     path = course.folder("source", sheet.lesson) / f"{sheet.notebook}.ipynb"
     try:
         source = nbformat.read(path, as_version=4)
-    except ValueError as error:
-        raise InputError(f"{path} is not a readable notebook: {error}") from None
+    except (FileNotFoundError, ValueError) as error:
+        advice = "Restore it, or run `olslab-teach update` to make it again."
+        raise InputError(f"{path} is missing or damaged ({error}). {advice}") from None
     released = _other_files(course.folder("release", sheet.lesson), limits)
     template = Template.of(source, catalogue.own_specs(course.root, sheet.lesson), released)
     points = {slot.grade_id: slot.points for slot in template.slots if slot.points is not None}

@@ -35,6 +35,8 @@ def _for_a_person(run: Run) -> Iterator[str]:
             yield f"  {name}: {student} is unreadable: {reason}"
         elif run.marks[student].needs_marking:
             to_mark.append(student)
+        for doubt in run.outcomes[student].doubts:
+            yield f"  {name}: {student}: {doubt}"
     if to_mark:
         named = ", ".join(to_mark[:_MOST_NAMED]) + ", …" * (len(to_mark) > _MOST_NAMED)
         yield f"  {name}: {len(to_mark)} to mark in formgrader ({named})"

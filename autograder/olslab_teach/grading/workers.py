@@ -1,16 +1,21 @@
-"""Spreads jobs over this machine's cores, holding only a few in memory at a time."""
+"""Spreads jobs over this machine's cores, holding only a few in memory at a time.
+
+Each worker has one job and one pipe, so when one dies it is plain which notebook it held.
+`ProcessPoolExecutor` would fail every job under way, and can hang when its workers are killed.
+"""
 
 import multiprocessing
 import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
-from concurrent.futures.process import BrokenProcessPool
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from itertools import islice
-from typing import TypeAlias
+from multiprocessing.connection import wait
+from typing import Any, TypeAlias
 
+from olslab.errors import InputError
 from olslab_teach.grading.assess import Graded, Job, assess, failed
 
 Workers: TypeAlias = Callable[[Iterable[tuple[str, Job]]], Iterator[tuple[str, Graded]]]
@@ -23,51 +28,72 @@ def usable_cores() -> int:
 
 def on_this_machine(jobs: Iterable[tuple[str, Job]], count: int) -> Iterator[tuple[str, Graded]]:
     waiting = iter(jobs)
-    while suspects := (yield from _until_broken(waiting, count)):
-        # A worker died. Alone, each job that was under way shows whether it was the cause.
-        for suspect in suspects:
-            if (yield from _until_broken(iter([suspect]), 1)):
-                yield suspect[0], failed("its worker died")
-
-
-def _until_broken(
-    waiting: Iterator[tuple[str, Job]], count: int
-) -> Generator[tuple[str, Graded], None, list[tuple[str, Job]]]:
-    """Yield results, and return the jobs that were under way if a worker dies."""
-    # Forked workers start with the specs and their hidden cases already worked out.
-    context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
-    pool = ProcessPoolExecutor(count, context, initializer=_follow_parent)
-    under_way: dict[str, Job] = {}
-    running: dict[Future[Graded], str] = {}
+    workers: list[_Worker] = []
     try:
-        while True:
-            for student, job in islice(waiting, 3 * count - len(running)):
-                under_way[student] = job
-                running[pool.submit(assess, job)] = student
-            if not running:
-                pool.shutdown()
-                return []
-            for future in wait(running, return_when=FIRST_COMPLETED).done:
-                student, graded = running.pop(future), future.result()
-                del under_way[student]
-                yield student, graded
-    except BrokenProcessPool:
-        return list(under_way.items())
+        for first in islice(waiting, count):
+            workers.append(_Worker())
+            workers[-1].give(*first)
+        while busy := {worker.pipe: worker for worker in workers if worker.student}:
+            for pipe in wait(list(busy)):
+                done = busy[pipe].take()
+                if following := next(waiting, None):
+                    busy[pipe].give(*following)
+                yield done
     finally:
-        # After Ctrl-C, do not wait for notebooks that hang.
-        for worker in (pool._processes or {}).values():
-            worker.kill()
-        pool.shutdown(cancel_futures=True)
+        for worker in workers:
+            worker.end()
 
 
-def _follow_parent() -> None:
-    """Leave Ctrl-C to the parent, and end when it does, however it does."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+class _Worker:
+    def __init__(self) -> None:
+        self.student = ""
+        self._start()
+
+    def give(self, student: str, job: Job) -> None:
+        self.student = student
+        with suppress(OSError):  # If it has died, `take` finds out.
+            self.pipe.send(job)
+
+    def take(self) -> tuple[str, Graded]:
+        student, self.student = self.student, ""
+        try:
+            graded = self.pipe.recv()
+        except (EOFError, OSError):
+            self.end()
+            self._start()
+            graded = failed("its worker died")
+        if isinstance(graded, InputError):
+            raise graded
+        return student, graded
+
+    def end(self) -> None:
+        self._process.kill()
+        self._process.join()
+        self.pipe.close()
+
+    def _start(self) -> None:
+        # A forked worker starts with the specs and their hidden cases already worked out.
+        context: Any = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+        self.pipe, theirs = context.Pipe()
+        self._process = context.Process(target=_work, args=(theirs,), daemon=True)
+        self._process.start()
+        theirs.close()
+
+
+def _work(pipe: Any) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    with suppress(EOFError, OSError):
+        while True:
+            job = pipe.recv()
+            try:
+                pipe.send(assess(job))
+            except InputError as error:
+                pipe.send(error)
+
+
+def _end_with_parent() -> None:
     parent = multiprocessing.parent_process()
     assert parent
-
-    def follow() -> None:
-        parent.join()
-        os._exit(1)
-
-    threading.Thread(target=follow, daemon=True).start()
+    parent.join()
+    os._exit(1)

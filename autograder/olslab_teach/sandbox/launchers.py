@@ -23,6 +23,7 @@ _SETTINGS = {
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
     "MKL_NUM_THREADS": "1",
+    "JOBLIB_MULTIPROCESSING": "0",  # With n_jobs, starting the processes would use up the time.
     "LOKY_MAX_CPU_COUNT": "1",
     "PYTHONUTF8": "1",
 }

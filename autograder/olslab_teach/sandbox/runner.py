@@ -1,5 +1,7 @@
 """The process that runs a learner's code. It takes a line of JSON and answers with one."""
 
+import __future__
+
 import ast
 import base64
 import builtins
@@ -18,6 +20,9 @@ import numpy as np
 
 from olslab.checking.answers import ClippedText, Namespace, Reply, failure
 from olslab.checking.values import plain
+
+# Statements are compiled one by one, so a notebook's own `from __future__` would be forgotten.
+_LAZY_ANNOTATIONS = __future__.annotations.compiler_flag
 
 
 class _Notebook:
@@ -52,9 +57,11 @@ class _Notebook:
                 last = tree.body[-1] if tree.body else None
                 closing = last.value if isinstance(last, ast.Expr) else None
                 tree.body = tree.body[:-1] if closing else tree.body
-                exec(compile(tree, name, "exec"), self._variables)
+                exec(compile(tree, name, "exec", _LAZY_ANNOTATIONS), self._variables)
                 shown = compile(ast.Expression(closing), name, "eval") if closing else "None"
                 value = eval(shown, self._variables)
+                if value is not None:
+                    self._variables["_"] = value
                 # A test cell that ends in True has passed; it has not earned 1 point.
                 reply = Reply(None if value is True or value is np.True_ else plain(value))
         except BaseException as error:
@@ -76,6 +83,7 @@ class _Notebook:
         config = Config({"HistoryManager": {"enabled": False}})
         shell = InteractiveShell.instance(user_module=sys.modules["__main__"], config=config)
         vars(shell)["system"] = shell.system_raw  # The usual one needs a terminal device.
+        vars(shell)["enable_gui"] = lambda gui=None: None  # So that %pylab gets to its imports.
         return shell
 
 

@@ -15,7 +15,7 @@ def init(folder: Path, lessons: tuple[str, ...]) -> None:
     from olslab_teach.setup.create import create_course
 
     count = len(create_course(folder, lessons))
-    click.echo(f"Made a course of {count} lesson{'s' * (count != 1)} in {folder}.")
+    click.echo(f"Made a course of {count} lesson{'s' * (count != 1)} in {folder.resolve()}")
 
 
 @click.command()

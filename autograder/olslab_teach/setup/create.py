@@ -6,7 +6,7 @@ from pathlib import Path
 
 from olslab.errors import InputError
 from olslab_teach import catalogue
-from olslab_teach.course import CONFIG_FILE, Course
+from olslab_teach.course import CONFIG_FILE, Course, usable_root
 from olslab_teach.setup.built import RECORD, built_files, remember
 from olslab_teach.setup.generate import generate
 
@@ -49,12 +49,14 @@ def create_course(root: Path, names: Sequence[str] = ()) -> list[str]:
     lessons = [lesson for lesson in catalogue.lessons(names) if lesson.graded]
     if not lessons:
         raise InputError(f"{', '.join(names)} has nothing to grade. Name a lesson with exercises.")
+    if usable_root(root).is_file():
+        raise InputError(f"{root} is a file. Name a folder for the course.")
     root.mkdir(parents=True, exist_ok=True)
     # Built aside, so that an interrupted run leaves no half of a course.
     with tempfile.TemporaryDirectory(dir=root, prefix=".init-") as aside:
         Path(aside, CONFIG_FILE).write_text(_CONFIG, encoding="utf-8")
         course = Course(Path(aside))
-        course.gradebook().close()
+        course.make_gradebook()
         for lesson in lessons:
             files = built_files(lesson)
             generate(course, lesson.name, files)

@@ -29,6 +29,8 @@ def update_course(
     """The lessons named, or else the course's and the instructor's own. Each stands alone."""
     with course.locked():
         own.check_files(course)
+        if names:
+            course.make_gradebook()
         taught = course.lessons()
         for lesson in catalogue.lessons(names, course.root):
             if names or lesson.name in taught or own.is_own(course, lesson):

@@ -9,7 +9,6 @@ from olslab.checking.inputs import describe
 from olslab.checking.values import Plain, leaves, same, shape, show
 from olslab.checking.verdict import Status, Verdict, not_defined
 
-
 _USUAL_ERRORS = {
     "^NameError": (
         "Your function uses a name that does not exist.",
