@@ -4,12 +4,14 @@ Run: python benchmarks/review_speed.py [--rows 200000]
 """
 
 import argparse
-import time
+import tempfile
 from collections.abc import Callable
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import statsmodels.api as sm
+from measure import best_of, command
 from statsmodels.stats.diagnostic import het_breuschpagan, linear_reset
 from statsmodels.stats.outliers_influence import variance_inflation_factor
 
@@ -33,28 +35,18 @@ def textbook(frame: pd.DataFrame) -> None:
     linear_reset(fit, use_f=True)
 
 
-def seconds(job: Callable[[], object], repeats: int = 3) -> float:
-    """The best of a few runs, by the clock."""
-    times = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        job()
-        times.append(time.perf_counter() - start)
-    return min(times)
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", type=int, default=200_000)
     rows = parser.parse_args().rows
     frame = table(rows)
-    ours = seconds(lambda: review(frame, "y").to_dict())
-    theirs = seconds(lambda: textbook(frame), repeats=2)
+    ours = best_of(3, lambda: review(frame, "y").to_dict())
+    theirs = best_of(2, lambda: textbook(frame))
     print(f"{rows:,} x 20: review {ours:.2f} s, statsmodels {theirs:.2f} s")
     print(f"  {theirs / ours:.1f} times as fast (target: at least 3)")
 
     large = table(10 * rows)
-    tenfold = seconds(lambda: review(large, "y").to_dict(), repeats=2)
+    tenfold = best_of(2, lambda: review(large, "y").to_dict())
     print(f"{10 * rows:,} x 20: {tenfold:.2f} s, {tenfold / ours:.1f} times as long (at most 13)")
 
     random = np.random.default_rng(0)
@@ -70,7 +62,14 @@ def main() -> None:
         "500 x 5": lambda: review(small, "y"),
     }
     for name, job in jobs.items():
-        print(f"{name}: {seconds(job, repeats=2):.2f} s")
+        print(f"{name}: {best_of(2, job):.2f} s")
+    with tempfile.TemporaryDirectory() as folder:
+        for name, data in {"500 x 5": small, f"{rows:,} x 20": frame}.items():
+            data.to_csv(path := Path(folder, "table.csv"), index=False)
+            cost = command("olslab", "review", path, "--target", "y", allowed=(0, 1))
+            print(
+                f"the command, on a CSV file of {name}: {cost.seconds:.2f} s, {cost.peak_mb:.0f} MB"
+            )
 
 
 if __name__ == "__main__":

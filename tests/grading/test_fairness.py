@@ -183,6 +183,7 @@ FULL_MARKS = {
 }
 LOSES_FIT_LINE = {
     "wrong": (WRONG, "smallest input"),
+    "right, then wrong": (f"{RIGHT}\n{WRONG}", "smallest input"),
     "raises": (starting_with("1 / 0"), "1 / 0"),
     "syntax error": ("def fit_line(x, y)\n    return 1", "SyntaxError"),
     "input": (starting_with("input()"), "EOFError"),
@@ -235,6 +236,7 @@ def graded(new_course, tmp_path_factory):
     for student, (data, _) in UNREADABLE.items():
         hand_in(root, student, data)
     hand_in(root, "blank", blank())
+    hand_in(root, "draft replaced", insert(solved(fit_line=WRONG), "fit_line", RIGHT))
     hand_in(root, "key asked for", solved(key="my_key = input()"))
     hand_in(root, "deleted answer", edited(drop("fit_line", WRITTEN)))
     hand_in(root, "renamed", solved(), name="Homework (final) 2.IPYNB")
@@ -269,6 +271,10 @@ def test_a_bad_answer_loses_its_own_exercise_and_is_told_why(graded, student):
     root, _ = graded
     assert lost(root, student) == {"fit_line"}
     assert LOSES_FIT_LINE[student][1] in page(root, student)
+
+
+def test_a_draft_that_the_answer_replaced_does_not_count(graded):
+    assert lost(graded[0], "draft replaced") == {"fit_line"}
 
 
 def test_what_is_absent_scores_nothing_and_needs_no_marking(graded):

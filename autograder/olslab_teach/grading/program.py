@@ -20,6 +20,7 @@ class Program:
         self.learners: set[int] = set()
         """The statements that the learner wrote."""
         self._in_answers: set[int] = set()
+        self._marked_as = [part.cell.grade_id if part.cell else "" for part in parts]
         stubs = {
             statement
             for part in parts
@@ -55,8 +56,13 @@ class Program:
         return self._needed(name, without=later)
 
     def versions(self, name: str) -> list[int]:
-        """Where the learner defines `name`: in the answer cell first, then from the last one up."""
-        lines = [line for line in self.binders(name) if line in self.learners]
+        """Each cell's last word on `name`: the answer cell's first, then from the last cell up.
+
+        A draft above the answer cell does not count, since the answer replaced it.
+        """
+        last = {self.part_of[line]: line for line in self.binders(name) if line in self.learners}
+        first = min((part for part in last if self._marked_as[part] == name), default=0)
+        lines = [line for part, line in last.items() if part >= first]
         return sorted(lines, key=lambda line: (line not in self._in_answers, -line))
 
     def binders(self, name: str) -> list[int]:
@@ -76,7 +82,9 @@ class Program:
                 spoilers.add(line)
             if line in self.learners:
                 theirs |= statement.binds
-        return self._needed(name, without=(spoilers | set(self.binders(name))) - {version})
+        cell = self.part_of[version]
+        elsewhere = {line for line in self.binders(name) if self.part_of[line] != cell}
+        return self._needed(name, without=(spoilers | elsewhere) - {version})
 
     def widened(self, plan: list[int], everything: bool) -> list[int]:
         """`plan`, and what else the learner wrote that could change its data behind the scenes.
