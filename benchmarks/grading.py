@@ -48,7 +48,7 @@ def compare(lesson: str, notebooks: int, sample: int, folder: Path) -> str:
     same = marks(theirs, lesson).items() <= marks(ours, lesson).items()
     return (
         f"| {lesson} | {each:.1f} s | {1000 * grade.seconds / notebooks:.0f} ms "
-        f"| {(start_up + each * notebooks) / grade.seconds:.0f} | {grade.peak_mb:.0f} MB "
+        f"| {(start_up + each * notebooks) / grade.seconds:.0f} "
         f"| {'same' if same else 'DIFFERENT'} |"
     )
 
@@ -59,8 +59,8 @@ def main() -> None:
     parser.add_argument("--notebooks", type=int, default=200)
     parser.add_argument("--sample", type=int, default=3)
     options = parser.parse_args()
-    print("| Lesson | nbgrader, each | olslab, each | Times as fast | Largest process | Marks |")
-    print("|---|--:|--:|--:|--:|---|")
+    print("| Lesson | nbgrader, each | olslab, each | Times as fast | Marks |")
+    print("|---|--:|--:|--:|---|")
     for lesson in catalogue.lessons(options.lessons):
         if lesson.graded:
             with tempfile.TemporaryDirectory() as folder:

@@ -3,6 +3,7 @@
 import sys
 import tempfile
 import time
+from contextlib import redirect_stdout
 from pathlib import Path
 
 import nbformat
@@ -36,7 +37,8 @@ def slowest_check(lesson: catalogue.Lesson) -> float:
     variables: dict[str, object] = {}
     for cell in source_notebook(lesson).cells:
         if cell.cell_type == "code" and "hidden_test" not in cell.source:
-            exec(cell.source, variables)
+            with redirect_stdout(None):
+                exec(cell.source, variables)
 
     def check(name: str) -> float:
         return best_of(1, lambda: practice.judge(practice.load(name), Namespace(variables)).html())
