@@ -101,7 +101,7 @@ print(f"{len(earlier)} earlier rows and {len(recent)} recent ones; the log has {
 r"""
 ### Exercise: Put the memo on trial
 
-Train `memo_quotes` on `earlier`, and find its RMSE on the last four weeks twice: from the archive's rows, `recent`, and from the same orders in `log`. Then find the RMSE of the baseline, which always quotes the mean minutes of `earlier`. Add cells for your working, here and wherever you like.
+Train `memo_quotes` on `earlier`, and find its RMSE on the last four weeks twice: from the archive's rows, `recent`, and from the same orders in `log`. Use each table's own minutes, since their rows are in different orders. Then find the RMSE, on those weeks, of the baseline, which always quotes the mean minutes of `earlier`. Add cells for your working, here and wherever you like.
 """
 
 # %% answer="memo_on_trial"
@@ -165,9 +165,19 @@ def within_limits(X, low, high):
 r"""
 ### Exercise: Audit the columns
 
-Turn both functions on your depot. `archive["order"].to_numpy()` and `archive[columns].to_numpy()` give arrays. The handbook's limits, for the three columns of `archive[facts]`, are in `capstone.LOW` and `capstone.HIGH`.
+Turn both functions on your depot, in a new cell. `capstone.LOW` and `capstone.HIGH` are the handbook's limits for the three facts.
 
-Is each column of the archive `"sound"`, does it hold some `"bad records"`, or was it `"overwritten"` after the trip? Not every depot has every fault. The practice columns are from another depot.
+```python
+ids, X = archive["order"].to_numpy(), archive[columns].to_numpy()
+shares = rewritten_share(ids, X, log["order"].to_numpy(), log[columns].to_numpy())
+for name, share in zip(columns, shares):
+    print(name, round(share, 2))
+
+keep = within_limits(archive[facts].to_numpy(), capstone.LOW, capstone.HIGH)
+archive[~keep]  # the impossible rows, if there are any
+```
+
+Is each column of the archive `"sound"`, does it hold a few `"bad records"` with impossible values, or was it routinely `"overwritten"` after the trip? Not every depot has every fault. The practice columns are from another depot.
 
 | item | finding |
 |---|---|
@@ -191,7 +201,7 @@ r"""
 
 Faults hide behind each other. A column that knows the answer leaves nothing in the residuals to read, and a few wild rows squash every plot. So repair what you have found, and look again.
 
-The next cell is your workbench. It starts with your colleague's choices. **Edit its first two lines:** keep only the rows that are within the limits, and only the columns that dispatch really knew. **Predict:** will the residuals still be spotless?
+The next cell is your workbench. It starts with your colleague's choices. **Edit its first two lines:** keep only the rows that are within the limits, and drop any overwritten column. Dispatch does have a value for such a column, but the archive no longer holds it to learn from. **Predict:** will the residuals still be spotless?
 """
 
 # %%
@@ -201,7 +211,7 @@ figures.three_views(rows, features)
 
 # %% [markdown]
 r"""
-The lines are mean residuals. A fit with one slope for each fact makes three claims, and each row of the figure tests one: that the slope is the same for small values and large, the same wet or dry, and the same early and late. Look for bows, and for lines that tilt apart. Two level lines at different heights are another fact's doing.
+The lines are mean residuals. A fit with one slope for each fact makes three claims, and each row of the figure tests one: that the slope is the same for small values and large, the same wet or dry, and the same early and late. Look for bows, and for lines that tilt apart. Two parallel lines at different heights are another fact's doing.
 """
 
 # %% [markdown]
@@ -215,7 +225,7 @@ $$\frac{b - b'}{\sqrt{\text{SE}(b)^2 + \text{SE}(b')^2}} .$$
 r"""
 ### Exercise: One slope or two?
 
-`group` is True for some rows and False for the rest. Fit each part, with its own intercept, and return that gap for each column of `X`: $b$ is the group's slope, and $b'$ that of the rest. Use the classical standard errors, which a fit has as `.standard_errors`, the intercept's first.
+`group` is True for some rows and False for the rest. Fit each part, with its own intercept, and return that gap for each column of `X`: $b$ is the group's slope, and $b'$ that of the rest. Keep the sign. A fit has `.slopes`, and the classical `.standard_errors`, which start with the intercept's.
 """
 
 
@@ -235,7 +245,16 @@ r"""
 
 What does each fact do to the minutes? Its effect is `"straight"`, or it `"bends"`, `"depends on rain"` or has `"changed"` over time. Each has one answer.
 
-Read your repaired figure, and confirm it with `slope_gaps` on the same rows and features. As the group, try the rows above a fact's median, the wet rows, and the late rows, from day 91 on. Leave `rain` out of `X` when you split by it, since it is constant in each part. With so many comparisons, expect gaps of 2 or 3 by luck. The real ones here are beyond 8.
+Read your repaired figure, and confirm it with `slope_gaps`. This prints a line for each fact, like those in the table below. With so many comparisons, expect gaps of 2 or 3 by luck. The real ones here are beyond 8, of either sign.
+
+```python
+X, y = rows[facts].to_numpy(), rows["minutes"].to_numpy()
+wet, late = rows["rain"].to_numpy() == 1, rows["day"].to_numpy() >= 91
+for j, fact in enumerate(facts):
+    large = X[:, j] > np.median(X[:, j])
+    gaps = [slope_gaps(X, y, group)[j] for group in (large, wet, late)]
+    print(fact, np.round(gaps, 1))
+```
 
 | item | gap, large against small | wet against dry | late against early |
 |---|--:|--:|--:|
@@ -296,7 +315,7 @@ def break_errors(day, X, y, candidates):
 r"""
 ### Exercise: Date the change
 
-Run that search on your workbench's `rows` and `features`, over `mondays = np.arange(28, 155, 7)`. On which day did the new slope begin? And how many rows of the archive, from that day on, are within the handbook's limits? Those are the rows that describe the depot as it is now.
+Run that search on your workbench's `rows`, with `rows[features].to_numpy()` as `X`, over `mondays = np.arange(28, 155, 7)`. On which day did the new slope begin? And how many rows of the archive, from that day on, are within the handbook's limits? Those are the rows that describe the depot as it is now.
 """
 
 # %% answer="date_the_change"
@@ -319,13 +338,15 @@ date_the_change = {"first_day": first_day, "rows_since": np.sum(when >= first_da
 r"""
 ## Repair it
 
-You now hold a list of faults, and lessons 06 to 08 have a cure for each. Some cures change the rows that you fit, and others the columns. Whatever you do to the columns of `train`, you must also do to `orders`, so write it once. This is the pattern, with a column that cures nothing:
+You now hold a list of faults, and lessons 06 to 08 have a cure for each. Some cures change the rows that you fit, and others the columns. Whatever you do to the columns of `train`, you must also do to `orders`, so write it once. This is the pattern, with a new column and a choice of rows that cure nothing:
 
 ```python
-def design(table):
-    return np.column_stack([table["load_kg"], table["load_kg"] / table["distance_km"]])
+def quote_minutes(train, orders):
+    def design(table):
+        return np.column_stack([table[facts], table["load_kg"] / table["distance_km"]])
 
-return olslab.fit(design(train), train["minutes"]).predict(design(orders))
+    train = train[train["day"] >= 7]
+    return olslab.fit(design(train), train["minutes"]).predict(design(orders))
 ```
 """
 
@@ -333,9 +354,9 @@ return olslab.fit(design(train), train["minutes"]).predict(design(orders))
 r"""
 ### Exercise: The model that you would sign
 
-Write the successor of `memo_quotes`, for your own depot. `train` is a table like `archive`, with all of its faults. `orders` has the same columns except `minutes`, as they are at dispatch, and none of its rows is impossible. Return a quote for each order, in the same order. You may call your earlier functions, and write in the names and numbers that you have found.
+Write the successor of `memo_quotes`, for your own depot. `train` is a table like `archive`, with all of its faults. `orders` has the same columns except `minutes`, as they are at dispatch, and none of its rows is impossible. Return a quote for each order, in the same order. You may call your earlier functions, and write in the names and numbers that you have found. But filter `train` afresh: `keep` belongs to another table, and `rows` includes the very weeks that the check tests on.
 
-The check is a rehearsal: it trains on `earlier`, and scores on the log's orders. The grader trains on the whole archive, and scores on the next eight weeks, in which nothing else changes. A full repair misses by a little over 2 minutes, and one fault left in is enough to fail. Any kind of model may try, though trees will need tuning.
+The check is a rehearsal: it trains on `earlier`, and scores on the log's orders, so its residuals are `log["minutes"] - quote_minutes(earlier, log)`. The grader trains on the whole archive, and scores on the next eight weeks, in which nothing else changes. A full repair misses by a little over 2 minutes, and one fault left in is enough to fail. Any kind of model may try, though trees will need tuning.
 """
 
 
@@ -364,7 +385,7 @@ The repaired model's RMSE is twice the memo's, and it is the better model: its n
 
 ## What can we promise?
 
-A customer does not want an RMSE. They want "give or take so many minutes", and they want it to hold. Lesson 04's prediction interval assumes normal noise. With held-out misses in hand, you can simply count.
+A customer does not want an RMSE. They want "give or take so many minutes", and they want it to hold. If the misses are normal, as lesson 04's prediction interval assumes, about 95 % lie within two RMSEs. With held-out misses in hand, you need not assume it: you can count.
 """
 
 # %% [markdown]
@@ -396,7 +417,7 @@ At work you need not write these tools again. `olslab.review` runs 14 checks on 
 olslab.review(archive, target="minutes", features=columns, time="day")
 ```
 
-Then try it on your workbench's `rows` and `features`. Which faults could it see only after the first repair? And which of your findings needed the log, or the dispatcher?
+Then try it on your workbench's `rows` and `features`. Which faults could it see only after the first repair? It can suspect a leak, but what did it take to prove one?
 
 ## What to remember
 
@@ -404,7 +425,7 @@ Then try it on your workbench's `rows` and `features`. Which faults could it see
 - Audit the table before the model. A score that is too good is a symptom.
 - Faults hide behind each other. Repair one, and look again.
 - Make each repair for a reason that you can state, and promise only what held-out misses support.
-- Some evidence is in no table. Go and ask.
+- Some evidence is not in the table that you were handed. Go and ask.
 """
 
 # %% [markdown]

@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from collections import Counter
 from functools import cache
 
@@ -9,7 +10,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.api as sm
-from course_tools import answered, cell_of, prose, source, verdicts
+from course_tools import answered, cell_of, prose, run_cell, source, verdicts
 from scipy import stats
 from sklearn.ensemble import GradientBoostingRegressor
 from sklearn.linear_model import HuberRegressor, LinearRegression, RANSACRegressor, Ridge
@@ -17,6 +18,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import SplineTransformer, StandardScaler
 from statsmodels.stats.diagnostic import het_breuschpagan
 
+import olslab
 from olslab.checking import practice
 from olslab.checking.answers import Namespace
 from olslab.checking.forecasts import USES_HINDSIGHT
@@ -335,6 +337,27 @@ def test_the_solution_cells_suit_many_keys(name):
     for key in KEYS[-40:]:
         answers = Namespace(answered(LESSON, name, code, my_key=key))
         assert exercise.grade(answers).status is Status.RIGHT, key
+
+
+def test_the_code_in_the_statements_shows_each_depots_faults():
+    audit, gaps, pattern, _ = re.findall("```python\n(.+?)\n```", prose(LESSON), re.DOTALL)
+    tools = {name: solution(name) for name in ("rewritten_share", "within_limits", "slope_gaps")}
+    tools |= {"np": np, "olslab": olslab, "capstone": data}
+    tools |= {"facts": data.FACTS, "columns": data.COLUMNS}
+    for key in KEYS:
+        depot, archive, log = data.depot(key), later(key)[0], rehearsal(key)[1]
+        known = tools | {"archive": archive, "log": log}
+        assert run_cell(audit, known).empty == (depot.mistyped is None)
+        assert data.COLUMNS[np.argmax(known["shares"])] == depot.overwritten
+        lines = {}
+        run_cell(gaps, known | {"rows": archive[known["keep"]], "print": lines.__setitem__})
+        for fact in data.FACTS:
+            sizes = np.abs(lines[fact])
+            real = np.array(["bends", "depends on rain", "changed"]) == depot.effects[fact]
+            assert (sizes[real] > 8).all()
+            assert (sizes[~real] < 4.5).all()
+    run_cell(pattern, known)
+    assert rehearsal_error(key, known["quote_minutes"]) > MODEL.pass_mark
 
 
 def test_the_memo_is_true_and_worthless_for_every_key():

@@ -56,6 +56,15 @@ slope_gaps = Function(
             lambda X, y, group: -_slope_gaps(X, y, group),
         ),
         Mistake(
+            "You drop the signs. A gap is negative where the group's slope is the lower.",
+            lambda X, y, group: np.abs(_slope_gaps(X, y, group)),
+        ),
+        Mistake(
+            "Each slope is divided by its neighbour's error. `.standard_errors` starts with the "
+            "intercept's, so skip that one.",
+            lambda X, y, group: _gaps(X, y, group, lambda a, b: np.roll(np.hypot(a, b), 1))[1:],
+        ),
+        Mistake(
             "Your first entry compares the intercepts. Return the slopes' gaps alone.",
             lambda X, y, group: _gaps(X, y, group),
         ),

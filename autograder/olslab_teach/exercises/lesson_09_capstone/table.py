@@ -30,7 +30,14 @@ memo_on_trial = Numbers(
                 "and compare with the minutes in `log`."
             },
         ),
-        _rmse_step("baseline", "flat"),
+        _rmse_step(
+            "baseline",
+            "flat",
+            **{
+                "sqrt(mean((flat - mean(flat))**2))": "That quotes the last four weeks' own mean, "
+                "which nobody knew in advance. Quote the mean of `earlier`."
+            },
+        ),
     ],
     hints=[
         "`memo_quotes(earlier, recent)` gives the first set of quotes. Then pass `log` instead.",
@@ -81,6 +88,10 @@ rewritten_share = Function(
         Mistake(
             "These are counts. Divide by the number of logged orders.",
             lambda *tables: _differs(*tables).sum(axis=0),
+        ),
+        Mistake(
+            "These are percentages. Return shares, from 0 to 1.",
+            lambda *tables: 100 * _rewritten_share(*tables),
         ),
         Mistake(
             "You divide by the rows of the archive. Only the logged orders were compared.",
@@ -173,9 +184,9 @@ table_faults = Choice(
     },
     graded_items=_table_faults,
     hints=[
-        "Run `rewritten_share` on the `order` numbers and the `columns` of both tables, each "
-        "with `.to_numpy()`.",
-        "A share near 1 and a share of a few per cent are different faults. `archive.describe()` "
-        "shows each column's largest value.",
+        "Each share says how often that column of the archive differs from the log. What would "
+        "it be for a column that nobody had touched?",
+        "A share near 1 and a share of a few per cent are different faults. In the impossible "
+        "rows, see which column breaks its limits.",
     ],
 )
