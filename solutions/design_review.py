@@ -20,7 +20,7 @@ from olslab.datasets import design_review as example
 r"""
 ## Your data
 
-This is the only cell to change. For your own data, set `data` and `target`, and give `time` and `new_data` your own values or `None`.
+This is the only cell to change. For your own data, set `data` and `target`, and give `time` and `new_data` your own values or `None`. A path such as `"orders.csv"` starts from this notebook's folder.
 """
 
 # %%
@@ -36,7 +36,7 @@ intercept = True  # False if the proposed fit is forced through zero
 r"""
 ## The verdict
 
-**Sound** means that no check found a fault that matters. **Caution** means that some check warns, and **unsound** that one fails. One fault can set off several checks, so repair the first finding, run again, and see what is left. Check the features at the top too: any rows or columns that were left out are listed near the end.
+**Sound** means that no check found a fault that matters. **Caution** means that some check warns, and **unsound** that one fails. One fault can set off several checks, so repair the first finding, run again, and see what is left. See that the features at the top are the ones you meant. Any rows or columns that were left out are listed under "How the table was read".
 """
 
 # %%
@@ -46,11 +46,23 @@ review
 
 # %% [markdown]
 r"""
+Repairs go at the end of the cell under "Your data". If `data` is a path, first load it with `data = pd.read_csv(data)`, and run again before you drop any row: the row numbers will then count from 0. These three repairs suit the example:
+
+```python
+for table in (data, new_data):
+    table["bend"] = (table["distance_km"] - 6) ** 2  # the mean is about 6 km
+data = data.drop(index=[57, 190, 301])  # once you know that these records are wrong
+data = data.drop(columns="load_kg")  # one of two columns that move together
+```
+"""
+
+# %% [markdown]
+r"""
 ## The checks
 
-Here is each check in turn, whether or not it found anything. A **residual** is an actual value minus the fitted one. A check warns only if the evidence is beyond chance *and* the fault is large enough to matter. So a pass on a few dozen rows is weak comfort, and a check that was skipped is no comfort at all. It says why, and draws no figure.
+Here is each check in turn, whether or not it found anything. A **residual** is an actual value minus the fitted one. Most checks warn only if the evidence is beyond chance *and* the fault is large enough to matter. So a pass on a few dozen rows is weak comfort, and a check that was skipped is no comfort at all. It says why, and draws no figure.
 
-Many checks set any outliers aside first, so that one fault does not hide another. Their errors can therefore be smaller than the whole table's.
+The checks' numbers need not agree. Many set any outliers aside first, so that one fault does not hide another, and some allow for a curve too. The baseline check counts every row.
 
 | the question | the checks |
 |---|---|
@@ -67,9 +79,9 @@ r"""
 
 ### Leakage
 
-*Does a column give the target away, or are rows duplicated?* Either flatters every test, and vanishes in use.
+*Does a column, or a few together, give the target away? Are rows duplicated?* Either flatters every test, and vanishes in use.
 
-- **Read:** each bar is the share of the target's variance that one feature explains alone. A bar near 1 may be a good physical law. It is suspect when it also makes useful features irrelevant.
+- **Read:** each bar is the share of the target's variance that one feature explains alone, outliers aside. A bar near 1 may be a good physical law. It is suspect when it also makes useful features irrelevant. Columns that leak together can each have a short bar, so read the sentence too.
 - **Do:** ask when the value is written, and drop it if that is after the prediction. Remove copied rows.
 
 [07 · Leakage and drift](07_leakage_and_drift.ipynb)
@@ -84,7 +96,7 @@ r"""
 
 *Does the model beat the mean, on rows that it has not seen?* R² on the fitted rows cannot say, since it rises with every column, even a column of noise.
 
-- **Read:** two held-out errors, in the target's units. The model's bar should be clearly the shorter.
+- **Read:** two held-out errors, in the target's units. The model's bar should be clearly the shorter. A pass means better than the mean, even by a little, and not good enough to use.
 - **Do:** if it is not, find better features or fit fewer. Failing that, quote the mean and say so.
 
 [07 · Leakage and drift](07_leakage_and_drift.ipynb)
@@ -101,7 +113,7 @@ r"""
 
 *Is leaving out the intercept distorting the fit?* "Zero in, zero out" is seldom a good reason: a line only has to hold where the data is. Forced through zero, its slopes make up for the missing level.
 
-- **Read:** residuals against predictions. A missing intercept tilts their local mean, or lifts it off zero. A bow belongs to the next check.
+- **Read:** a model that has an intercept always passes. The figure is residuals against predictions. A missing intercept tilts their local mean, or lifts it off zero. A bow belongs to the next check.
 - **Do:** fit an intercept.
 
 [02 · Fitting a line by hand](02_hand_fitting.ipynb)
@@ -117,7 +129,7 @@ r"""
 *Is a curve or an interaction missing?* If so, predictions are too high for some kinds of row and too low for others, however much data you collect.
 
 - **Read:** residuals against the likeliest culprit. Their local mean should lie along zero. A bow is a curve; a tilt along the product of two features is an interaction.
-- **Do:** add a square, a logarithm, a spline or that product, and run again.
+- **Do:** add a square, a logarithm, a spline or that product, and run again. Subtract the column's mean before you square it, or the square may set off collinearity.
 
 [05 · Reading the residuals](05_residual_diagnostics.ipynb) finds it, and [08 · Alternatives](08_alternatives.ipynb) cures it.
 """
@@ -131,7 +143,7 @@ r"""
 
 *Are there gross errors, or rows that steer the fit?* A far-out row can pull the line so close that its own residual looks ordinary, and a cluster can cover for its members.
 
-- **Read:** diamonds mark any suspects. If there are some, the tables name them and show what changes without them.
+- **Read:** each row's miss, in standard deviations, from a fit that ignores the suspects. Diamonds mark those, and the tables name them and show what changes without them. Rows count from 1 below a file's header, but go by the index in a DataFrame.
 - **Do:** find where they came from. Correct or drop wrong records, keep true ones, and report the fit both ways.
 
 [06 · Failure modes](06_failure_modes.ipynb)
@@ -146,7 +158,7 @@ r"""
 
 *On the same folds, does another model do clearly better?* The rivals are quick and hardly tuned, so read a win as a clue to what the line lacks.
 
-- **Read:** each model's held-out error, with least squares at the top. A win for splines, the tree or the neighbours points to shape; for Huber, to wild rows; for ridge, to too many columns.
+- **Read:** each model's held-out error, with least squares at the top. It is the mean absolute miss, so it is smaller than the baseline check's RMSE. A win for splines, the tree or the neighbours points to shape; for Huber, to wild rows; for ridge, to too many columns.
 - **Do:** repair the other findings first. If the gap stays and you only predict, switch.
 
 [08 · Alternatives](08_alternatives.ipynb)
@@ -159,7 +171,7 @@ review.checks["alternatives"]
 r"""
 ## Do the error bars hold?
 
-These three faults leave the line right on average. What they spoil is the standard errors, p-values or intervals.
+On their own, these three faults leave the line right on average, and spoil the standard errors, p-values or intervals. But drift or a missing curve can pass for them, so first repair whatever a finding "may follow from".
 
 ### Changing spread
 
@@ -180,7 +192,7 @@ r"""
 
 *Are far misses more common than the intervals allow?* This is about the residuals. Neither the target nor the features need be normal.
 
-- **Read:** sorted residuals against what a normal bell would give. Heavy tails peel away from the line: below it on the left, and above it on the right.
+- **Read:** sorted residuals against what a normal bell would give. Heavy tails peel away from the line: below it on the left, and above it on the right. A few lone points far off are outliers. They tip the rest flatter than the line, and this check can still pass.
 - **Do:** take prediction intervals from the residuals' own quantiles, and bootstrap the coefficients.
 
 [05 · Reading the residuals](05_residual_diagnostics.ipynb), and [04 · Uncertainty](04_uncertainty.ipynb) for the bootstrap.
@@ -195,7 +207,7 @@ r"""
 
 *Do the residuals come in runs?* Rows that echo their neighbours hold less evidence than their number suggests, so standard errors come out too small. This check needs `time`.
 
-- **Read:** residuals in order of time. Look for waves, or long spells on one side of zero.
+- **Read:** residuals in order of time. Look for waves, or long spells on one side of zero. A single step is drift.
 - **Do:** add what the runs share, such as a season. Otherwise use standard errors made for time series (Newey-West), and split by time.
 
 [05 · Reading the residuals](05_residual_diagnostics.ipynb)
@@ -208,7 +220,7 @@ review.checks["autocorrelation"]
 r"""
 ## Can the coefficients be read?
 
-These two matter if anyone will say "each unit adds so much". With `purpose = "predict"` they are shown, but do not count.
+These two matter if anyone will say "each unit adds so much". With `purpose = "predict"` they always pass, though they still say what they found.
 
 ### Collinearity
 
@@ -229,7 +241,7 @@ r"""
 
 *Would other rows have told another story?* The model is refitted many times, each time without a fifth of the rows.
 
-- **Read:** a dot for each refit, on a scale that has no units. A tight cluster is a steady coefficient. A long smear is not, least of all if it crosses zero.
+- **Read:** a dot for each refit. Each slope is rescaled so that they share an axis, so the figure's numbers differ from the sentence's. A tight cluster is a steady coefficient. A long smear is not, least of all if it crosses zero.
 - **Do:** look to collinearity and outliers for the cause. Collect more rows, or shrink the slopes with ridge.
 
 [06 · Failure modes](06_failure_modes.ipynb)
@@ -263,8 +275,8 @@ r"""
 
 *Does a random split flatter the model?* A shuffle lets it learn from the future, which it cannot do in use.
 
-- **Read:** two errors on the same late rows: held out at random, and predicted from earlier rows alone. They should be about equal.
-- **Do:** quote the error from the split by time, and look to drift for the cause.
+- **Read:** two errors on the same late rows: held out at random, and predicted from earlier rows alone. They should be about equal. Of up to three cuts in time, the worst is shown.
+- **Do:** quote the error from the split by time, saying if it leaves out outliers, and look to drift for the cause.
 
 [07 · Leakage and drift](07_leakage_and_drift.ipynb)
 """
@@ -278,7 +290,7 @@ r"""
 
 *Are the new rows like the fitted ones?* A row can be within range in every column and still be a combination that was never seen.
 
-- **Read:** each new row's distance from the centre of the fitted data, where 1 is the furthest fitted row. Diamonds mark any that lie outside, by this distance or in a single column.
+- **Read:** each new row's distance from the centre of the fitted data, where 1 is the furthest fitted row. Diamonds mark rows that go further than a fresh sample would, by this distance or in a single column. So a diamond can lie below the line, and a dot just above it.
 - **Do:** collect data out there, or make the model refuse those rows.
 
 [07 · Leakage and drift](07_leakage_and_drift.ipynb)

@@ -27,6 +27,21 @@ def run_all(**settings):
     return variables, [value for value in shown if value is not None]
 
 
+def snippet(word):
+    blocks = re.findall("```python\n(.+?)\n```", prose(LESSON), re.DOTALL)
+    return next(block for block in blocks if word in block)
+
+
+def test_the_repairs_that_it_shows_leave_only_the_far_new_orders():
+    tables = {"data": example.quick_regression(), "new_data": example.new_orders()}
+    assert round(tables["data"]["distance_km"].mean()) == 6
+    run_cell(snippet("bend"), tables)
+    variables, _ = run_all(
+        data=tables["data"], target="minutes", time="date", new_data=tables["new_data"]
+    )
+    assert [check.id for check in variables["review"].findings] == ["extrapolation"]
+
+
 def test_the_example_has_its_planted_faults_and_run_all_writes_nothing(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     variables, shown = run_all()
@@ -87,5 +102,5 @@ def test_files_give_the_same_review_and_the_page_saves_as_shown(tmp_path, monkey
     example.new_orders().to_csv("new.csv", index=False)
     variables, _ = run_all(data="past.csv", target="minutes", time="date", new_data="new.csv")
     assert variables["sheet"].equals(run_all()[0]["sheet"])
-    run_cell(re.search("```python\n(.+)\n```", prose(LESSON))[1], variables)
+    run_cell(snippet("to_html"), variables)
     assert "Unsound" in (tmp_path / "review.html").read_text(encoding="utf-8")
