@@ -99,3 +99,15 @@ def test_a_row_past_the_edge_is_named_even_if_a_long_tail_could_bring_it():
     assert (near.status, near.details["edge_rows"]) == ("pass", [1])
     assert "'x' is above" in near.summary
     assert 2 in far.details["rows"]
+
+
+@pytest.mark.parametrize(("error", "first"), [(20, "drift"), (900, "outliers")])
+def test_of_two_independent_faults_the_larger_leads(error, first):
+    random = np.random.default_rng(0)
+    X, day = random.normal(size=(400, 2)), np.arange(400)
+    y = 5 * X.sum(axis=1) + 6 * (day > 200) + random.normal(size=400)
+    y[[50, 300]] += error
+    result = review(table(X, y).assign(day=day), "y", time="day")
+    assert {"drift", "outliers"} <= {check.id for check in result.findings}
+    assert result.root_cause == first
+    assert result.checks["tails"].details["outside_99"] < 0.03

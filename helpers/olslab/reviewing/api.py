@@ -119,10 +119,10 @@ def _causes(findings: dict[str, Finding]) -> dict[str, list[str]]:
 
 
 def _ranked(findings: dict[str, Finding], causes: dict[str, list[str]]) -> list[str]:
-    def rank(name: str) -> tuple[bool, bool, bool]:
+    def rank(name: str) -> tuple[bool, bool, bool, float]:
         effects = [other for other in causes if name in causes[other]]
         mild = [findings[other].status != "fail" for other in [name, *effects]]
-        return bool(causes[name]), all(mild), mild[0]
+        return bool(causes[name]), all(mild), mild[0], -findings[name].weight
 
     return sorted(causes, key=rank)
 

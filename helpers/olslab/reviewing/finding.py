@@ -35,6 +35,8 @@ class Finding:
     """The checks whose fault, if they find one, would also account for this finding."""
     has_effects: bool = True
     """False if this fault cannot account for another check's finding."""
+    weight: float = 0.0
+    """What the fault adds to the misses, over the noise. Of like findings, the heavier leads."""
     harmless_to: Purpose | None = None
     """The purpose for which this fault does not count."""
 

@@ -1,6 +1,6 @@
 """One module for each check, with a `TITLE`, a `QUESTION`, a `LESSON` and `run(study)`."""
 
-# Among findings that are equally severe and that nothing else accounts for, the earlier leads.
+# Of findings that are equally severe and heavy, the earlier leads.
 CHECKS = (
     "leakage",
     "intercept",

@@ -67,5 +67,6 @@ def run(study: Study) -> Finding:
             "size": change.size,
             "p_value": change.p_value,
         },
+        weight=change.size,
         causes=tuple(causes),
     )

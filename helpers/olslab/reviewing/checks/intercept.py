@@ -44,4 +44,4 @@ def run(study: Study) -> Finding:
         )
     fix = "Fit an intercept. Without it, the slopes bend to make up for the missing level."
     details = {"intercept": free.intercept, "size": size, "p_value": p_value}
-    return Finding(status, summary, figure, fix, details)
+    return Finding(status, summary, figure, fix, details, weight=np.inf)

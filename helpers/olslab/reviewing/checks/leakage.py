@@ -63,7 +63,8 @@ def run(study: Study) -> Finding:
         best, share = next(iter(alone.items()))
         sentences.append(
             "No column stands out as a leak, and rows repeat no more than by chance. "
-            f"The strongest feature, '{best}', explains {percent(share)} of the variance."
+            f"The strongest feature, '{best}', explains {percent(share)} of the variance"
+            f"{' without the extreme rows' * (len(rows) < len(study.sample))}."
         )
         if share > 0.98:
             sentences.append("Fit alone cannot tell whether that is a good law or a leak.")
@@ -83,6 +84,7 @@ def run(study: Study) -> Finding:
         {"columns": suspects, "duplicated_rows": len(copies), "r_squared_alone": alone},
         # Copied rows bend no line and widen no funnel.
         has_effects=leak is not None or exact,
+        weight=np.inf,
     )
 
 

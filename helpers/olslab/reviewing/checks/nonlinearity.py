@@ -50,7 +50,8 @@ def run(study: Study) -> Finding:
     )
     details = {"size": size, "missing": missing, "p_value": first.p_value if curves else None}
     causes = _causes(study, size) if status != "pass" else ()
-    return Finding(status, summary + study.sampling(), figure, fix, details, causes=causes)
+    summary += study.sampling()
+    return Finding(status, summary, figure, fix, details, causes=causes, weight=study.bend)
 
 
 def _describe(study: Study, curve: Curve) -> str:

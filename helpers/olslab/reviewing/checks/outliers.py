@@ -67,7 +67,9 @@ def run(study: Study) -> Finding:
     }
     summary, tables = _summary(study, rows, worst, without), _tables(study, rows, without)
     causes = _causes(study, rows, worst)
-    return Finding(status, summary, _figure(study, rows), _FIX, details, tables, causes)
+    weight = float(np.sqrt(max((whole.rse / noise) ** 2 - 1, 0.0)))
+    figure = _figure(study, rows)
+    return Finding(status, summary, figure, _FIX, details, tables, causes, weight=weight)
 
 
 def _summary(study: Study, rows: Array, worst: float, without: dict[str, float]) -> str:

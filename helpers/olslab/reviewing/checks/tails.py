@@ -20,12 +20,14 @@ _OUTLIERS_EXPLAIN_IT = -4
 def run(study: Study) -> Finding:
     study.require_noise()
     shape = study.tails
-    misses = np.sort(study.anatomy.misses[study.tail_rows])
+    heavy = shape.p_value < _FALSE_ALARMS and shape.df <= _HEAVY_DF
+    stray = study.anatomy.stray[study.tail_rows]
+    many = stray.sum() > 2
+    status = grade(heavy and shape.advantage > _OUTLIERS_EXPLAIN_IT * (1 if many else 0.25))
+    # If the tails pass, the strays are outliers, and would flatten the figure.
+    misses = np.sort(study.anatomy.misses[study.tail_rows][~stray | (status == "warn")])
     misses /= rms(misses)
     outside = float(np.mean(np.abs(misses) > special.ndtri(0.995)))
-    heavy = shape.p_value < _FALSE_ALARMS and shape.df <= _HEAVY_DF
-    many = study.anatomy.stray[study.tail_rows].sum() > 2
-    status = grade(heavy and shape.advantage > _OUTLIERS_EXPLAIN_IT * (1 if many else 0.25))
     coverage = f"{percent(outside)} of the rows fall outside a 99% prediction interval"
     if status == "warn":
         summary = (
@@ -34,7 +36,7 @@ def run(study: Study) -> Finding:
             f"{coverage}, and the largest miss is {number(np.abs(misses).max(), 2)} "
             "standard deviations."
         )
-    elif heavy:
+    elif heavy or stray.any():
         summary = "Apart from the outliers, the residuals have ordinary tails."
     else:
         summary = f"The tails are light enough for the usual intervals: {coverage}."
