@@ -15,6 +15,7 @@ from traitlets.config import Config
 from traitlets.config.loader import PyFileConfigLoader
 
 from olslab.errors import InputError
+from olslab.files import replacing
 from olslab.launch import activate_installation
 from olslab_teach.catalogue import match_lesson
 
@@ -108,14 +109,8 @@ def usable_root(root: Path) -> Path:
 
 
 def write_whole(path: Path, data: bytes) -> None:
-    """Replace a file in one step, so that a command which is killed leaves no half of one."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.part")
-    try:
+    with replacing(path) as partial:
         partial.write_bytes(data)
-        partial.replace(path)
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, str(path)) from None
 
 
 def _load_config(root: Path) -> Config:

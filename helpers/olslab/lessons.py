@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 
 from olslab.errors import InputError
+from olslab.files import replacing
 
 
 def shipped(package: Path, name: str) -> Path:
@@ -26,9 +27,7 @@ def copy_lessons(folder: Path) -> list[Path]:
             continue
         # Practice data is the instructor's, and must follow their corrections.
         if name.match("practice/*.json") or not (copy.exists() or copy.is_symlink()):
-            copy.parent.mkdir(parents=True, exist_ok=True)
-            # Under its real name only once whole: a later run would keep half a lesson.
-            partial = copy.with_name(f".{copy.name}.part")
-            shutil.copyfile(original, partial)
-            copies.append(partial.replace(copy))
+            with replacing(copy) as partial:
+                shutil.copyfile(original, partial)
+            copies.append(copy)
     return [copy for copy in copies if copy.suffix == ".ipynb"]

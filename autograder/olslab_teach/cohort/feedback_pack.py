@@ -11,6 +11,7 @@ from pathlib import Path
 from nbgrader.converters import GenerateFeedback
 from nbgrader.coursedir import CourseDirectory
 
+from olslab.files import replacing
 from olslab_teach.cohort.filing import Receipt
 from olslab_teach.cohort.layouts import looks_like_work
 from olslab_teach.cohort.standings import LessonStandings, Standing
@@ -39,9 +40,10 @@ def pack_feedback(
 ) -> list[str]:
     """Return the students whose feedback has no way back through `platform`."""
     left_out = []
-    output.parent.mkdir(parents=True, exist_ok=True)
-    partial = output.with_name(f".{output.name}.part")
-    with zipfile.ZipFile(partial, "w", zipfile.ZIP_DEFLATED) as archive:
+    with (
+        replacing(output) as partial,
+        zipfile.ZipFile(partial, "w", zipfile.ZIP_DEFLATED) as archive,
+    ):
         for lesson in lessons:
             for one in lesson.standings:
                 folder = course.folder("feedback", lesson.name, one.person.id)
@@ -52,7 +54,6 @@ def pack_feedback(
                 elif pages:
                     for name, data in _files(lesson.name, one, pages, platform):
                         archive.writestr(name, data)
-    partial.replace(output)
     return left_out
 
 

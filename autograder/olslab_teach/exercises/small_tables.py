@@ -22,9 +22,5 @@ def noisy_table(random: Random, n: int, p: int) -> tuple[Array, Array]:
     return X, (20 + X @ random.uniform(-2, 2, p) + random.normal(0, 3, n)).round(2)
 
 
-def rmse(residuals: Array) -> float:
-    return float(np.sqrt(np.mean(residuals**2)))
-
-
 def held_out_misses(X: Array, y: Array, train: Any, test: Any) -> Array:
     return y[test] - fit(X[train], y[train]).predict(X[test])

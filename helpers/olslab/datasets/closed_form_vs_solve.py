@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from olslab.arrays import Array
+from olslab.arrays import Array, with_ones
 from olslab.datasets.delivery import deliveries
 from olslab.keys import random_for
 from olslab.least_squares import fit
@@ -50,13 +50,9 @@ _SOLVERS: dict[str, Callable[[Array, Array], Array]] = {
 }
 
 
-def _design(X: Array) -> Array:
-    return np.column_stack([np.ones(len(X)), X])
-
-
 def condition(X: Array) -> float:
     """The condition number of the design matrix, column of ones included."""
-    return float(np.linalg.cond(_design(X)))
+    return float(np.linalg.cond(with_ones(X)))
 
 
 def answers(X: Array, y: Array, methods: tuple[str, ...] = tuple(_SOLVERS)) -> pd.DataFrame:
@@ -64,7 +60,7 @@ def answers(X: Array, y: Array, methods: tuple[str, ...] = tuple(_SOLVERS)) -> p
     rows = {}
     for method in methods:
         try:
-            rows[method] = _SOLVERS[method](_design(X), y)
+            rows[method] = _SOLVERS[method](with_ones(X), y)
         except np.linalg.LinAlgError:
             rows[method] = np.full(X.shape[1] + 1, np.nan)
     return pd.DataFrame(rows, index=[f"b{j}" for j in range(X.shape[1] + 1)]).T
@@ -80,7 +76,7 @@ def digits(X: Array, y: Array) -> dict[str, float]:
 def milliseconds(rows: int, features: int) -> dict[str, float]:
     """Each method's best time in three tries, on random numbers of this size."""
     table = np.random.RandomState(0).normal(size=(rows, features + 1))
-    A, y = _design(table[:, 1:]), table[:, 0].copy()
+    A, y = with_ones(table[:, 1:]), table[:, 0].copy()
     return {
         method: round(1000 * min(timeit.repeat(partial(solver, A, y), number=1, repeat=3)), 1)
         for method, solver in _SOLVERS.items()

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from olslab import datasets, plots
-from olslab.arrays import Array
+from olslab.arrays import Array, rmse
 from olslab.datasets import leakage_and_drift as data
 from olslab.least_squares import fit
 from olslab.plots import DATA, FIT, HIGHLIGHT, MUTED, OTHER, TRUTH, picture
@@ -17,10 +17,6 @@ if TYPE_CHECKING:
 
 _PROMISED: dict[str, Any] = {"facecolor": "white", "edgecolor": HIGHLIGHT, "hatch": "////"}
 _HONEST: dict[str, Any] = {"facecolor": DATA, "edgecolor": DATA}
-
-
-def _rmse(residuals: Any) -> float:
-    return float(np.sqrt(np.mean(np.square(residuals))))
 
 
 def _cross_validated(X: Any, y: Any, *steps: Any) -> float:
@@ -59,7 +55,7 @@ def audit_errors(audit: data.Audit) -> Array:
     for archived, dispatched in zip(audit.in_archive.T, audit.at_dispatch.T, strict=True):
         both = [np.column_stack([audit.distance_km, column]) for column in (archived, dispatched)]
         model = fit(both[0][:half], audit.minutes[:half])
-        errors.append([_rmse(audit.minutes[half:] - model.predict(X[half:])) for X in both])
+        errors.append([rmse(audit.minutes[half:] - model.predict(X[half:])) for X in both])
     return np.array(errors)
 
 
@@ -93,7 +89,7 @@ def overfitting() -> Figure:
     tables = [np.column_stack([patients, data.noise_columns(len(y), count)]) for count in counts]
     figure, axes = plots.panels()
     axes.plot(counts, [_cross_validated(X, y) for X in tables], "o-", label="cross-validated")
-    training = [_rmse(fit(X, y).residuals) for X in tables]
+    training = [rmse(fit(X, y).residuals) for X in tables]
     axes.plot(counts, training, "s--", color=HIGHLIGHT, label="on the training rows")
     axes.axhline(y.std(), color=MUTED, ls=":", label="baseline")
     axes.set(xlabel="columns of noise added", ylabel="RMSE (progression score)", ylim=0)
@@ -230,11 +226,11 @@ def launch_errors() -> dict[str, float]:
     refitted = [misses(today - 30, today, 5) for today in range(data.LAUNCH_DAY, 300, 5)]
     return {
         "with battery: random folds": _cross_validated(with_battery[past], y[past]),
-        "with battery: in use": _rmse(y[~past] - fit(with_battery[past], y[past]).predict(guessed)),
+        "with battery: in use": rmse(y[~past] - fit(with_battery[past], y[past]).predict(guessed)),
         "without: random folds": _cross_validated(X[past], y[past]),
-        "without: last 60 days held out": _rmse(misses(0, data.LAUNCH_DAY - 60, 60)),
-        "without: in use": _rmse(misses(0, data.LAUNCH_DAY, 60)),
-        "without, and often refitted: in use": _rmse(np.concatenate(refitted)),
+        "without: last 60 days held out": rmse(misses(0, data.LAUNCH_DAY - 60, 60)),
+        "without: in use": rmse(misses(0, data.LAUNCH_DAY, 60)),
+        "without, and often refitted: in use": rmse(np.concatenate(refitted)),
     }
 
 

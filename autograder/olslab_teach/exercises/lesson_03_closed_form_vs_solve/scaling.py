@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from olslab.arrays import Array
+from olslab.arrays import Array, with_ones
 from olslab.datasets import closed_form_vs_solve as data
-from olslab_teach.exercises.lesson_03_closed_form_vs_solve.solvers import design, logs, tables
+from olslab_teach.exercises.lesson_03_closed_form_vs_solve.solvers import logs, tables
 from olslab_teach.spec import Choice, Function, Mistake, Numbers, Random, Step
 
 
@@ -144,7 +144,7 @@ def _descend(A: Array, y: Array, rate: float, steps: int) -> Array:
 
 
 def _fit_by_descent(X: Array, y: Array, rate: float, steps: int) -> Array:
-    return _descend(design(_standardised(X)), y, rate, steps)
+    return _descend(with_ones(_standardised(X)), y, rate, steps)
 
 
 def _short_descents(random: Random) -> Iterator[tuple[Array, Array, float, int]]:
@@ -162,7 +162,7 @@ fit_by_descent = Function(
         Mistake(
             "You descend on the raw features, where the bowl is a narrow valley and these rates "
             "can throw you out of it. Standardise `X` first.",
-            lambda X, y, rate, steps: _descend(design(X), y, rate, steps),
+            lambda X, y, rate, steps: _descend(with_ones(X), y, rate, steps),
         ),
         Mistake(
             "You walk uphill. Check the sign of the step, and that a residual is y − ŷ.",

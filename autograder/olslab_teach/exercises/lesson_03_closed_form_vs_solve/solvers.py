@@ -4,13 +4,9 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from olslab.arrays import Array
+from olslab.arrays import Array, with_ones
 from olslab.least_squares import fit
 from olslab_teach.spec import Function, Mistake, Numbers, Random, Step, Trap
-
-
-def design(X: Array) -> Array:
-    return np.column_stack([np.ones(len(X)), X])
 
 
 def logs(random: Random) -> Iterator[tuple[Array, Array]]:
@@ -29,13 +25,13 @@ def tables(random: Random) -> Iterator[tuple[Array]]:
 design_matrix = Function(
     "design_matrix",
     points=1,
-    reference=design,
+    reference=with_ones,
     cases=tables,
     from_scratch=False,
     mistakes=[
         Mistake(
             "The ones are in the last column. Put them first, so that the intercept comes first.",
-            lambda X: np.roll(design(X), -1, axis=1),
+            lambda X: np.roll(with_ones(X), -1, axis=1),
         ),
         Mistake(
             "The new column holds zeros. Zero times the intercept adds nothing to a prediction.",
@@ -47,7 +43,7 @@ design_matrix = Function(
         ),
         Mistake(
             "The ones have overwritten the first feature. They need a column of their own.",
-            lambda X: design(X[:, 1:]),
+            lambda X: with_ones(X[:, 1:]),
         ),
         Mistake(
             "`np.hstack` cannot join ones of shape (n,) to a table of shape (n, p). Give the ones "
@@ -124,13 +120,13 @@ def _coefficients(X: Array, y: Array) -> Array:
 
 
 def _from_normal_equations(X: Array, y: Array) -> Array:
-    A = design(X)
+    A = with_ones(X)
     return np.linalg.solve(A.T @ A, A.T @ y)
 
 
 def _from_factors(finish: Callable[[Array, Array, Array], Array]) -> Callable[..., Array]:
     def wrong(X: Array, y: Array) -> Array:
-        Q, R = np.linalg.qr(design(X))
+        Q, R = np.linalg.qr(with_ones(X))
         return finish(Q, R, y)
 
     return wrong
@@ -162,22 +158,22 @@ fit_normal = Function(
         Mistake(
             "`*` multiplies entry by entry, and here the shapes do not allow it. A matrix product "
             "is written `@`.",
-            lambda X, y: design(X).T * design(X),
+            lambda X, y: with_ones(X).T * with_ones(X),
         ),
         Mistake(
             "You divide by AᵀA with `/`, which works entry by entry. Undoing a matrix product "
             "means solving a system of equations.",
-            lambda X, y: design(X).T @ y / (design(X).T @ design(X)),
+            lambda X, y: with_ones(X).T @ y / (with_ones(X).T @ with_ones(X)),
         ),
         Mistake(
             "You ask for Ab = y, which has more equations than unknowns. Multiplying both sides "
             "by Aᵀ makes the system square.",
-            lambda X, y: np.linalg.solve(design(X), y),
+            lambda X, y: np.linalg.solve(with_ones(X), y),
         ),
         Mistake(
             "`** -1` and `1 /` turn over each entry by itself, which is not the inverse of the "
             "matrix. Use `np.linalg.solve`.",
-            lambda X, y: (design(X).T @ design(X)) ** -1 @ design(X).T @ y,
+            lambda X, y: (with_ones(X).T @ with_ones(X)) ** -1 @ with_ones(X).T @ y,
         ),
     ],
     hints=[

@@ -4,12 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from olslab.arrays import Array
+from olslab.arrays import Array, with_ones
 from olslab_teach.spec import Function, Mistake, Numbers, Random, Step
-
-
-def _design(X: Array) -> Array:
-    return np.column_stack([np.ones(len(X)), X])
 
 
 def _table(random: Random, n: int, p: int) -> tuple[Array, Array]:
@@ -32,7 +28,7 @@ def _splits(random: Random) -> Iterator[tuple[Array, Array, Array, Array]]:
 
 
 def _misses(X: Array, y: Array, X_new: Array, y_new: Array) -> Array:
-    return y_new - _design(X_new) @ np.linalg.lstsq(_design(X), y, rcond=None)[0]
+    return y_new - with_ones(X_new) @ np.linalg.lstsq(with_ones(X), y, rcond=None)[0]
 
 
 def _held_out_rmse(X_train: Array, y_train: Array, X_held: Array, y_held: Array) -> float:
@@ -88,7 +84,7 @@ def _hat(A: Array) -> Array:
 
 
 def _leverage(X: Array) -> Array:
-    return np.diag(_hat(_design(X)))
+    return np.diag(_hat(with_ones(X)))
 
 
 leverage = Function(
@@ -107,7 +103,7 @@ leverage = Function(
         ),
         Mistake(
             "That is the whole hat matrix. The leverages are its diagonal.",
-            lambda X: _hat(_design(X)),
+            lambda X: _hat(with_ones(X)),
         ),
         Mistake(
             "You get 1 for every row. Each row of H adds up to 1; you want its diagonal entry.",
@@ -127,7 +123,7 @@ leverage = Function(
 
 
 def _residuals(X: Array, y: Array) -> Array:
-    return y - _hat(_design(X)) @ y
+    return y - _hat(with_ones(X)) @ y
 
 
 def _left_out_misses(X: Array, y: Array) -> Array:
@@ -223,7 +219,7 @@ def _cooks(A: Array, y: Array, coefficients: int) -> Array:
 
 
 def _cooks_distance(X: Array, y: Array) -> Array:
-    return _cooks(_design(X), y, X.shape[1] + 1)
+    return _cooks(with_ones(X), y, X.shape[1] + 1)
 
 
 cooks_distance = Function(
@@ -260,7 +256,7 @@ cooks_distance = Function(
         ),
         Mistake(
             "The intercept is counted twice. p is the number of columns of `X`, not of A.",
-            lambda X, y: _cooks(_design(X), y, X.shape[1] + 2),
+            lambda X, y: _cooks(with_ones(X), y, X.shape[1] + 2),
         ),
         Mistake(
             "There is one factor of 1 − h too many below the line. The studentised residual "

@@ -2,16 +2,16 @@
 
 import numpy as np
 
-from olslab.arrays import Array
+from olslab.arrays import Array, with_ones
 from olslab_teach.spec import Random
 
 
 def coefficients(X: Array, y: Array) -> Array:
-    return np.linalg.lstsq(np.column_stack([np.ones(len(X)), X]), y, rcond=None)[0]
+    return np.linalg.lstsq(with_ones(X), y, rcond=None)[0]
 
 
 def residuals_of(X: Array, y: Array) -> Array:
-    A = np.column_stack([np.ones(len(X)), X])
+    A = with_ones(X)
     return y - A @ np.linalg.lstsq(A, y, rcond=None)[0]
 
 

@@ -4,15 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from olslab.arrays import Array
+from olslab.arrays import Array, rmse
 from olslab.least_squares import fit
-from olslab_teach.exercises.small_tables import (
-    Cases,
-    held_out_misses,
-    noisy_table,
-    one_column,
-    rmse,
-)
+from olslab_teach.exercises.small_tables import Cases, held_out_misses, noisy_table, one_column
 from olslab_teach.spec import Choice, Function, Mistake, Numbers, Random, Step
 
 

@@ -5,16 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from olslab.arrays import Array
+from olslab.arrays import Array, rmse
 from olslab.datasets import leakage_and_drift as data
 from olslab.least_squares import fit
-from olslab_teach.exercises.small_tables import (
-    Cases,
-    held_out_misses,
-    noisy_table,
-    one_column,
-    rmse,
-)
+from olslab_teach.exercises.small_tables import Cases, held_out_misses, noisy_table, one_column
 from olslab_teach.spec import Choice, Function, Mistake, Numbers, Random, Step
 
 _NO_ROOT = "These are mean squared errors. An RMSE takes the square root at the end."

@@ -5,17 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from olslab.arrays import Array
+from olslab.arrays import Array, rmse, with_ones
 from olslab.least_squares import fit
-from olslab_teach.exercises.small_tables import Cases, noisy_table, one_column, rmse
+from olslab_teach.exercises.small_tables import Cases, noisy_table, one_column
 from olslab_teach.spec import Function, Mistake, Numbers, Random, Step
 
 _INTERCEPT_LAST = "The numbers are right, but the intercept is last. Put it first."
 _NO_INTERCEPT = "There is no intercept. Put a column of ones in front of `X`."
-
-
-def _design(X: Array) -> Array:
-    return np.column_stack([np.ones(len(X)), X])
 
 
 def _hinge_features(x: Array, knots: Array) -> Array:
@@ -68,7 +64,7 @@ hinge_features = Function(
         ),
         Mistake(
             "Leave out the column of ones. These are features, and the fitter adds the intercept.",
-            lambda x, knots: _design(_hinge_features(x, knots)),
+            lambda x, knots: with_ones(_hinge_features(x, knots)),
         ),
     ],
     hints=[
@@ -120,7 +116,7 @@ def _weighted(A: Array, y: Array, weights: Array) -> Array:
 
 
 def _fit_wls(X: Array, y: Array, weights: Array) -> Array:
-    return _weighted(_design(X), y, weights)
+    return _weighted(with_ones(X), y, weights)
 
 
 def _weighted_tables(random: Random) -> Cases:
@@ -154,7 +150,9 @@ fit_wls = Function(
         ),
         Mistake(
             "The rows of the design are scaled, but y is not. Treat both sides alike.",
-            lambda X, y, w: fit(_design(X) * np.sqrt(w)[:, None], y, intercept=False).coefficients,
+            lambda X, y, w: (
+                fit(with_ones(X) * np.sqrt(w)[:, None], y, intercept=False).coefficients
+            ),
         ),
         Mistake(
             "This is plain least squares: the weights have no effect.",
@@ -235,7 +233,7 @@ fit_ridge = Function(
         Mistake(
             "You penalise the intercept too, which drags every prediction towards 0. Only the "
             "slopes pay.",
-            lambda X, y, alpha: _penalised(_design(X), y, alpha * np.eye(X.shape[1] + 1)),
+            lambda X, y, alpha: _penalised(with_ones(X), y, alpha * np.eye(X.shape[1] + 1)),
         ),
         Mistake(
             "Your alpha is scaled by n, as if the penalty were added to the mean squared error. "
@@ -258,12 +256,12 @@ fit_ridge = Function(
         ),
         Mistake(
             "You add alpha to every entry of A'A. It belongs on the diagonal, for the slopes.",
-            lambda X, y, alpha: _penalised(_design(X), y, np.array(alpha)),
+            lambda X, y, alpha: _penalised(with_ones(X), y, np.array(alpha)),
         ),
         Mistake(
             "Your D is a vector, so broadcasting adds it to every row of A'A. Make it a matrix, "
             "with those entries on its diagonal.",
-            lambda X, y, alpha: _penalised(_design(X), y, np.append(0, [alpha] * X.shape[1])),
+            lambda X, y, alpha: _penalised(with_ones(X), y, np.append(0, [alpha] * X.shape[1])),
         ),
         Mistake(
             "You standardise the features, which changes what is penalised. Use them as they are.",
@@ -305,7 +303,7 @@ def _ridge_folds(
     for k in range(folds):
         out = fold == k
         Z = scale(X, out)
-        found.append((y[out], y[out] - _design(Z[out]) @ _fit_ridge(Z[~out], y[~out], alpha)))
+        found.append((y[out], y[out] - with_ones(Z[out]) @ _fit_ridge(Z[~out], y[~out], alpha)))
     return found
 
 
