@@ -192,7 +192,7 @@ r"""
 
 *Are far misses more common than the intervals allow?* This is about the residuals. Neither the target nor the features need be normal.
 
-- **Read:** sorted residuals against what a normal bell would give. Heavy tails peel away from the line: below it on the left, and above it on the right. A few lone points far off are outliers. They tip the rest flatter than the line, and this check can still pass.
+- **Read:** sorted residuals against what a normal bell would give. Heavy tails peel away from the line: below it on the left, and above it on the right. A few lone points far off are outliers, and if this check passes they are left out of its figure.
 - **Do:** take prediction intervals from the residuals' own quantiles, and bootstrap the coefficients.
 
 [05 · Reading the residuals](05_residual_diagnostics.ipynb), and [04 · Uncertainty](04_uncertainty.ipynb) for the bootstrap.
