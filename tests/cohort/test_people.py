@@ -1,7 +1,7 @@
 import openpyxl
 import pytest
 from cohort.downloads import NOTEBOOK, collect, exported, filed, roster, snapshot, statuses, work
-from submissions import LESSON, teach
+from submissions import LESSON, page, results, teach
 
 from olslab_teach.course import Course
 
@@ -106,3 +106,20 @@ def test_a_worksheets_times_need_a_zone(course):
     assert "no time zone" in collect(course, files, *options, "--timezone", "Mars", exit_code=2)
     collect(course, files, *options, "--timezone", "America/New_York")
     assert stamp.read_text() == "2027-07-05 19:15:00 UTC"
+
+
+def test_work_that_changes_hands_keeps_our_feedback_page(course):
+    collect(course, {moodle("Twin Sim", 11): ONE, moodle("Twin Sim", 12): TWO})
+    teach("grade", "--course", course)
+    rows = "Participant 11,Twin Sim,a@x.test\nParticipant 12,Twin Sim,b@x.test\n"
+    with Course(course).gradebook() as gradebook:
+        gradebook.add_student("known", first_name="Twin", last_name="Sim", email="a@x.test")
+    said = teach("collect", "--course", course, *roster(course, WORKSHEET + rows))
+    assert "to known, with its marks" in said
+    assert exported(course)["known"]["status"] == "needs marking"
+    for secret in ("One point each", "hidden_test"):
+        assert secret not in page(course, "known")
+    assert {own: outcome.key for own, outcome in results(course)[1].items()} == {
+        "known": "one",
+        "twin_sim_12": "two",
+    }

@@ -14,6 +14,7 @@ from nbgrader.api import Gradebook, SubmittedAssignment
 
 from olslab.errors import InputError
 from olslab_teach.course import Course, write_whole
+from olslab_teach.grading.gradebook import sheets
 
 COLLECTED = "collected"
 RECEIPT_FORMAT = 1
@@ -103,6 +104,8 @@ def hand_over(course: Course, gradebook: Gradebook, lesson: str, old: str, new: 
             f"The roster shows that {lesson} of {old} belongs to {new}, who has handed it in too. "
             f"Move submitted/{old}/{lesson} out of the course, and give the roster again."
         )
+    for sheet in sheets(gradebook, lesson):
+        sheet.rename(old, new)
     theirs = sql.update(SubmittedAssignment).where(of_lesson, SubmittedAssignment.student_id == old)
     gradebook.db.execute(theirs.values(student_id=new))
     gradebook.db.commit()

@@ -60,7 +60,7 @@ class Sheet:
     def __init__(self, gradebook: api.Gradebook, lesson: str, notebook: str) -> None:
         self.lesson, self.notebook = lesson, notebook
         self._db = gradebook.db
-        _OUTCOMES.create(gradebook.engine, checkfirst=True)
+        _OUTCOMES.create(self._db.connection(), checkfirst=True)
         entry = gradebook.find_notebook(notebook, lesson)
         self._id, self._lesson_id, self._due = (
             entry.id,
@@ -113,6 +113,12 @@ class Sheet:
         except BaseException:
             self._db.rollback()
             raise
+
+    def rename(self, old: str, new: str) -> None:
+        """Move a student's outcome to another id. The caller commits."""
+        self._db.execute(_OUTCOMES.delete().where(self._mine, _OUTCOMES.c.student == new))
+        theirs = _OUTCOMES.update().where(self._mine, _OUTCOMES.c.student == old)
+        self._db.execute(theirs, {"student": new})
 
     def settle_penalties(self, config: Config, only: str = "") -> dict[str, Marks]:
         """Apply nbgrader's late plugin to the marks and extensions of today, and return `marks`."""
