@@ -12,11 +12,14 @@ dependencies:
   - jinja2>=3.1.6
   - jupyterlab>=4.4
   - jupytext>=1.17
+  - latex2mathml>=3.77
   - markdown-it-py>=3.0
   - matplotlib>=3.10.7
+  - mdit-py-plugins>=0.4
   - numpy>=2.2
   - openpyxl>=3.1.5
   - pandas>=3.0
+  - pathvalidate>=3.2
   - pillow>=11.1
   - psutil>=7.0
   - pyarrow>=20

@@ -21,7 +21,7 @@ from olslab.figures import start_here as figures
 r"""
 ## Your key
 
-Some exercises give you data of your own, made from a **key**. Your name will do. Type it below and run the cell. Every lesson has this cell: use the same key throughout. Letter case and extra spaces do not matter.
+Some exercises give you data of your own, made from a **key**. Your name will do. Type it below and run the cell. Your data is not shown until you do. Every lesson has this cell. Use the same key in each, and do not change it after you have answered, because your data would change too. Letter case and extra spaces do not matter.
 """
 
 # %% answer="key"

@@ -163,6 +163,16 @@ def test_rounded_numbers_pass_and_each_slip_is_traced_to_its_step(lesson, exerci
     assert named - {""} == {says for step in exercise.steps for says in step.slips.values()}
 
 
+@every(Numbers)
+def test_the_practice_data_shows_no_answer(lesson, exercise):
+    question = practice.load(exercise.name)
+    assert "steps" not in question
+    for step in question.get("sealed", []):
+        ranges = [*step["right"], *(own for slip in step["slips"] for own in slip[2])]
+        parts = [end for own in ranges for part in own["cells"].values() for end in part]
+        assert all(0 <= end <= 1 for end in parts) and not {"values", "formula"} & step.keys()
+
+
 @every(Choice)
 def test_the_check_gives_no_graded_choice_away(lesson, exercise):
     truth = exercise.truth("a key")

@@ -30,20 +30,40 @@ def test_start_restores_what_is_missing_and_overwrites_nothing(tmp_path, monkeyp
     monkeypatch.chdir("my-course")
     olslab("start", "--copy-only")
     assert first.read_text() == "my work"
-    assert sorted(first.parent.iterdir()) == notebooks
+    assert sorted(first.parent.glob("[!.]*")) == notebooks
     assert "cannot be read" in olslab("progress")
 
 
-def test_start_brings_an_instructors_data_and_follows_corrected_checks(tmp_path, monkeypatch):
+def test_start_refreshes_what_the_learner_has_not_changed(tmp_path, monkeypatch):
     handout, mine = tmp_path / "handout", tmp_path / "mine"
     (handout / "practice").mkdir(parents=True)
     monkeypatch.setattr("olslab.lessons.COURSE", handout)
-    for version in ("first", "corrected"):
-        for name in ("own.ipynb", "data.csv", "practice/own.json"):
+
+    def notebook(text, count=None):
+        cell = nbformat.v4.new_code_cell(text, execution_count=count)
+        return nbformat.writes(nbformat.v4.new_notebook(cells=[cell]))
+
+    def hand_out(version):
+        for name in ("data.csv", "edited.csv", "practice/own.json"):
             (handout / name).write_text(version)
-        olslab("start", "--copy-only", mine)
-    assert (mine / "own.ipynb").read_text() == (mine / "data.csv").read_text() == "first"
-    assert (mine / "practice/own.json").read_text() == "corrected"
+        for name in ("only run.ipynb", "answered.ipynb"):
+            (handout / name).write_text(notebook(version))
+        return olslab("start", "--copy-only", mine)
+
+    hand_out("first")
+    (mine / "edited.csv").write_text("mine")
+    (mine / "only run.ipynb").write_text(notebook("first", count=1))
+    (mine / "answered.ipynb").write_text(notebook("mine"))
+    assert "Kept" not in hand_out("first")
+    said = hand_out("corrected")
+    for name in ("data.csv", "only run.ipynb", "practice/own.json"):
+        assert "corrected" in (mine / name).read_text() and f"Refreshed {name}" in said
+    for name in ("edited.csv", "answered.ipynb"):
+        assert "mine" in (mine / name).read_text() and f"Kept your {name}" in said
+
+    (mine / ".olslab-copied.json").unlink()  # As in a folder of olslab 0.1.
+    assert "Kept your data.csv" in hand_out("third")
+    assert (mine / "data.csv").read_text() == "corrected"
 
 
 def test_mistakes_get_a_message(tmp_path):

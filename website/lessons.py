@@ -21,6 +21,7 @@ from nbformat import NotebookNode
 from tqdm import tqdm
 from traitlets.config import Config
 
+from olslab.keys import KEY_CELL
 from olslab.launch import activate_installation
 
 _PNG = "data:image/png;base64,"
@@ -54,6 +55,9 @@ def stage(course: Path, source: Path) -> list[str]:
 
 def run(path: Path) -> NotebookNode:
     notebook = nbformat.read(path, as_version=4)
+    for cell in notebook.cells:
+        if cell.id == KEY_CELL:  # With an empty key, a notebook shows no personal data.
+            cell.source = cell.source.replace('""', '"an example"', 1)
     with tempfile.TemporaryDirectory() as folder:
         # Sockets in a private folder, so that kernels which start together share no port.
         sockets = Config({"KernelManager": {"transport": "ipc", "ip": f"{folder}/kernel"}})

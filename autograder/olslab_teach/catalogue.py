@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from olslab.errors import InputError
 from olslab.lessons import shipped
@@ -60,16 +61,25 @@ def spec_bytes(lesson: str) -> bytes:
 @cache
 def exercises(lesson: str, own_specs: str = "") -> dict[str, Exercise]:
     """A lesson's specs, by name."""
-    found = []
+    found: list[Exercise] = []
     if spec_bytes(lesson):
         found += importlib.import_module(f"olslab_teach.exercises.lesson_{lesson}").EXERCISES
     if own_specs:
-        path, variables = f"exercises/lesson_{lesson}.py", {"__name__": "own_specs"}
+        path = f"exercises/lesson_{lesson}.py"
+        variables: dict[str, Any] = {"__name__": "own_specs"}
         try:
             exec(compile(own_specs, path, "exec"), variables)
-            found += variables["EXERCISES"]
+            own: list[Exercise] = list(variables["EXERCISES"])
+        except InputError as error:
+            raise InputError(f"{path}: {error}") from None
         except Exception as error:
             raise InputError(f"{path} does not give its EXERCISES: {error!r}") from None
+        if others := [entry for entry in own if not isinstance(entry, Exercise)]:
+            raise InputError(f"{path} lists {others[0]!r} in EXERCISES, and that is no exercise.")
+        names = [exercise.name for exercise in own]
+        if twice := [name for name in names if names.count(name) > 1]:
+            raise InputError(f"{path} lists two exercises with the name {twice[0]!r}.")
+        found += own
     return {exercise.name: exercise for exercise in found}
 
 

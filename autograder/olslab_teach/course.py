@@ -40,6 +40,9 @@ class Course:
         """`step` is source, release, submitted, autograded or feedback."""
         return Path(self.layout.format_path(self._step(step), student, lesson))
 
+    def graded_copy(self, lesson: str, student: str, notebook: str) -> Path:
+        return self.folder("autograded", lesson, student) / f"{notebook}.ipynb"
+
     def lessons(self, names: Sequence[str] = ()) -> list[str]:
         """The course's assignments, or those that `names` mean."""
         with self.gradebook() as gradebook:
@@ -72,10 +75,7 @@ class Course:
             with Gradebook(self.layout.db_url, self.layout.course_id) as gradebook:
                 yield gradebook
         except DatabaseError as error:
-            raise InputError(
-                f"The gradebook cannot be used: {error.orig}. See that you may write to it and "
-                "that no other program holds it. If it is damaged, restore it from a backup."
-            ) from None
+            raise unusable_gradebook(error) from None
 
     def make_gradebook(self) -> None:
         """If there is none."""
@@ -98,6 +98,14 @@ class Course:
 
     def _step(self, step: str) -> str:
         return str(getattr(self.layout, f"{step}_directory"))
+
+
+def unusable_gradebook(error: DatabaseError) -> InputError:
+    return InputError(
+        f"The gradebook cannot be used: {error.orig}. See that the disk has room, that you may "
+        "write to the file, and that no other program holds it. If it is damaged, restore it from "
+        "a backup."
+    )
 
 
 def usable_root(root: Path) -> Path:

@@ -3,8 +3,10 @@
 import sys
 from pathlib import Path
 
+from olslab.checking import practice
 from olslab.checking.answers import Namespace
-from olslab.checking.notebook import announce
+from olslab.checking.kernel import follow_cells
+from olslab.checking.notebook import announce, noticing_edits
 from olslab_teach import catalogue
 
 
@@ -14,4 +16,6 @@ def hidden_test(lesson: str, exercise: str) -> None:
     course = next((up for up in Path.cwd().parents if (up / "gradebook.db").exists()), None)
     own = catalogue.own_specs(course, lesson) if course else ""
     spec = catalogue.exercises(lesson, own)[exercise]
-    announce(exercise, spec.grade(Namespace(sys._getframe(1).f_globals)), strict=True)
+    variables = sys._getframe(1).f_globals
+    verdict = spec.grade(Namespace(variables, follow_cells().failures))
+    announce(exercise, noticing_edits(verdict, practice.load(exercise), variables), strict=True)

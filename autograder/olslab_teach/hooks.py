@@ -4,15 +4,15 @@ import json
 from pathlib import Path
 from typing import Any
 
-import nbformat
 from nbconvert.exporters import Exporter
-from nbformat import NotebookNode
-from nbgrader.preprocessors import NbGraderPreprocessor
+from nbgrader.exchange.default import ExchangeReleaseAssignment, ExchangeReleaseFeedback
+from nbgrader.utils import temp_attrs
 from traitlets import default
 from traitlets.config import Config
 
+from olslab.errors import InputError
 from olslab_teach.authoring.release import GENERATE
-from olslab_teach.course import Course
+from olslab_teach.course import EXCHANGE_FILES, Course
 
 Resources = dict[str, Any]
 
@@ -20,42 +20,39 @@ Resources = dict[str, Any]
 def configure(config: Config) -> None:
     """Call this from `nbgrader_config.py`."""
     config.GenerateAssignment.preprocessors = GENERATE
-    # nbgrader's first pass stops at a copied cell. Ours repairs and grades in one.
-    config.Autograde.sanitize_preprocessors = [GradeInSandbox]
+    config.Autograde.exporter_class = GradeInSandbox
+    config.Autograde.sanitize_preprocessors = []
     config.Autograde.autograde_preprocessors = []
     config.GenerateFeedback.preprocessors = []
     config.GenerateFeedback.exporter_class = FeedbackPage
+    config.ExchangeFactory.release_assignment = ReleaseAssignment
+    config.ExchangeFactory.release_feedback = ReleaseFeedback
 
 
-class GradeInSandbox(NbGraderPreprocessor):
-    """Does for one notebook what `olslab-teach grade` does for many."""
+class GradeInSandbox(Exporter):
+    """Does for one notebook what `olslab-teach grade` does for many.
 
-    def preprocess(self, nb: NotebookNode, resources: Resources) -> tuple[NotebookNode, Resources]:
-        from olslab_teach.grading.assess import assess
-        from olslab_teach.grading.cells import UnreadableError
-        from olslab_teach.grading.gradebook import Sheet
-        from olslab_teach.grading.submissions import (
-            fingerprint,
-            load_job,
-            load_template,
-            submitted_at,
-        )
-        from olslab_teach.sandbox.limits import Limits
+    It takes the file's name, since nbgrader's own reader would stop at what we can repair.
+    """
+
+    @default("file_extension")
+    def _extension(self) -> str:
+        return ".ipynb"
+
+    def from_filename(  # type: ignore[override]
+        self, filename: str, resources: Resources, **_: Any
+    ) -> tuple[str, Resources]:
+        from olslab_teach.grading.batch import grade_one
 
         course, lesson, notebook, student = _whose(self.config, resources)
-        limits = Limits.from_settings(self.config.Sandbox)
-        with course.locked(), course.gradebook() as gradebook:
-            sheet = Sheet(gradebook, lesson, notebook)
-            job = load_job(course, sheet, load_template(course, sheet, limits), student, limits)
-            graded, timestamp = assess(job), submitted_at(course, lesson, student)
-            graded.outcome.fingerprint = fingerprint(job, timestamp)
-            sheet.record([(student, timestamp, graded.outcome)])
-            sheet.settle_penalties(self.config, student)
-        for repair in graded.outcome.repairs:
-            self.log.warning("Repaired for %s: %s", student, repair)
-        if not graded.notebook:
-            raise UnreadableError(graded.outcome.unreadable)
-        return nbformat.reads(json.dumps(graded.notebook), as_version=4), resources
+        graded = course.graded_copy(lesson, student, notebook)
+        # nbgrader makes a second pass, over the result of the first.
+        if Path(filename).resolve() != graded.resolve():
+            for remark in grade_one(course, lesson, notebook, student):
+                self.log.warning("%s: %s", student, remark)
+        return json.dumps(json.loads(graded.read_bytes())), resources | {
+            "output_extension": ".ipynb"
+        }
 
 
 class FeedbackPage(Exporter):
@@ -63,17 +60,66 @@ class FeedbackPage(Exporter):
     def _extension(self) -> str:
         return ".html"
 
-    def from_notebook_node(  # type: ignore[override]
-        self, nb: NotebookNode, resources: Resources, **_: Any
+    def from_filename(  # type: ignore[override]
+        self, filename: str, resources: Resources, **_: Any
     ) -> tuple[str, Resources]:
-        from olslab_teach.grading.feedback import feedback_page
-        from olslab_teach.grading.gradebook import Sheet
+        from olslab_teach.cohort.pages import page_of
+        from olslab_teach.cohort.standings import read_standings
+        from olslab_teach.grading.feedback import ungraded_page
 
         course, lesson, notebook, student = _whose(self.config, resources)
-        with course.gradebook() as gradebook:
-            marks = Sheet(gradebook, lesson, notebook).settle_penalties(self.config, student)
-        page = feedback_page(nb, marks[student], notebook, student)
+        with course.locked(), course.gradebook() as gradebook:
+            (found,) = read_standings(course, gradebook, [lesson], only=student)
+            page = "".join(page_of(course, lesson, notebook, one) for one in found.standings)
+        course.copy_exchange_files(lesson, student, "feedback")
+        page = page or ungraded_page(notebook, student, waiting="nothing is handed in")
         return page, resources | {"output_extension": ".html"}
+
+
+class ReleaseAssignment(ExchangeReleaseAssignment):
+    def copy_files(self) -> None:
+        from olslab_teach.setup.generate import restore_release
+
+        course = _course_of(self)
+        try:
+            with course.locked():
+                for remark in restore_release(course, self.coursedir.assignment_id):
+                    self.log.warning(remark)
+        except InputError as error:
+            self.fail(str(error))
+        super().copy_files()
+
+
+class ReleaseFeedback(ExchangeReleaseFeedback):
+    """Releases today's pages, and passes over those who did not submit through the exchange."""
+
+    def copy_files(self) -> None:
+        from olslab_teach.cohort.pages import write_pages
+        from olslab_teach.cohort.standings import read_standings
+
+        course, lesson = _course_of(self), self.coursedir.assignment_id
+        only = self.coursedir.student_id.replace("*", "")
+        try:
+            with course.locked(), course.gradebook() as gradebook:
+                (found,) = read_standings(course, gradebook, [lesson], only=only)
+                write_pages(course, found)
+        except InputError as error:
+            self.fail(str(error))
+        for student in (one.person.id for one in found.standings):
+            folder = course.folder("feedback", lesson, student)
+            if all((folder / name).is_file() for name in EXCHANGE_FILES):
+                with temp_attrs(self, src_path=str(folder)):
+                    super().copy_files()
+            elif any(folder.glob("*.html")):
+                self.log.warning(
+                    "%s did not submit through the exchange. Send them %s yourself.",
+                    student,
+                    folder,
+                )
+
+
+def _course_of(exchange: Any) -> Course:
+    return Course(Path(exchange.coursedir.root), exchange.config)
 
 
 def _whose(config: Config, resources: Resources) -> tuple[Course, str, str, str]:

@@ -1,5 +1,6 @@
 """Everything that the lessons import: fitting, data, figures, labs, checks and the review."""
 
+import sys
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -21,6 +22,10 @@ _HOMES = {
     "review": "olslab.reviewing.api",
 }
 __all__ = ["Fit", "InputError", "Review", "check", "fit", "hint", "review"]
+
+# A lesson's first cell imports olslab, and its checks need to know what the later cells did.
+if "IPython" in sys.modules:
+    import_module("olslab.checking.kernel").follow_cells()
 
 
 def __getattr__(name: str) -> Any:

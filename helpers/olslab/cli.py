@@ -25,16 +25,25 @@ def main() -> None:
 def start(folder: Path | None, no_browser: bool, copy_only: bool) -> None:
     """Copy the lessons to DIR and open JupyterLab.
 
-    DIR is my-course unless you name another. A notebook that is already there is never touched.
+    DIR is my-course unless you name another. Files that the course has corrected are refreshed, but
+    a file that you have changed is never touched.
     """
     folder = _working_folder(folder)
     copies = copy_lessons(folder)
-    done = f"Copied {len(copies)} notebooks to" if copies else "Your notebooks are in"
+    new = [name for name in copies.new if name.suffix == ".ipynb"]
+    done = f"Copied {len(new)} notebooks to" if new else "Your notebooks are in"
     click.echo(f"{done} {folder.resolve()}")
+    for name in copies.refreshed:
+        click.echo(f"Refreshed {name}, which the course has corrected.")
+    for name in copies.kept:
+        click.echo(
+            f"Kept your {name}, which differs from the course's new version. "
+            "To get that version, rename your file and start again."
+        )
     if not copy_only:
         from olslab.launch import open_jupyterlab
 
-        first = min(copies) if len(copies) == len(list(folder.glob("*.ipynb"))) else None
+        first = min(new) if new and len(new) == len(list(folder.glob("*.ipynb"))) else None
         click.echo("Starting JupyterLab. To stop it, press Ctrl-C twice.")
         open_jupyterlab(folder, first, browser=not no_browser)
 

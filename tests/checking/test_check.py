@@ -15,7 +15,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 from IPython.core.interactiveshell import InteractiveShell
-from IPython.utils.capture import capture_output
 from sklearn.linear_model import LinearRegression, Ridge
 
 import olslab
@@ -27,22 +26,6 @@ from olslab.checking.values import plain, same
 from olslab.checking.verdict import Status
 from olslab.datasets.hand_fitting import five_deliveries
 from olslab.keys import random_for
-
-
-@pytest.fixture
-def notebook(tmp_path, monkeypatch):
-    """Runs a cell in IPython, and returns the text that it displays."""
-    monkeypatch.setenv("IPYTHONDIR", str(tmp_path))
-    shell = InteractiveShell.instance(user_ns={"np": np, "olslab": olslab})
-
-    def run(code):
-        with capture_output() as captured:
-            shell.run_cell(code).raise_error()
-        assert not captured.stderr
-        return "\n".join(output.data["text/plain"] for output in captured.outputs)
-
-    yield run
-    InteractiveShell.clear_instance()
 
 
 def judged(name, answer, **variables):
@@ -68,6 +51,12 @@ def right_line(x, y):
         ("return np.nan, np.log(-1)", ["NaN"]),
         ("return 1, 2", ["x: [0, 1, 5]", "expected: [3.42857, 0.785714]", "returned: [1, 2]"]),
         ("z = 1\n    return np.mean(x, 5)", ["your line: return np.mean(x, 5)", "AxisError"]),
+        ("return scipy_sparse.csr_array([right(x, y)])", ["sparse matrix", ".toarray()"]),
+        ("return 'steep'", ["It is text, not an array"]),
+        ("return zip(x, y)", ["It is a `zip` object"]),
+        ("import absent_library", ["a library that is not installed"]),
+        ("return pd.Series(x)", ["has not been imported"]),
+        ("z = 1\n    raise NotImplementedError", ["◐ Unfinished"]),
         ("return nump.mean(x)", ["does not exist", "'nump'"]),
         ("return max(x, 0)", ["whole array"]),
         ("return float(x)", ["as one number"]),
@@ -78,10 +67,60 @@ def right_line(x, y):
 )
 def test_what_the_check_says(notebook, body, told):
     InteractiveShell.instance().push({"right": right_line, "distances": np.arange(3.0)})
+    notebook("from scipy import sparse as scipy_sparse")
     notebook(f"def fit_line(x, y):\n    {body}")
     said = notebook('olslab.check("fit_line")')
     for phrase in told:
         assert phrase in said
+
+
+def test_a_bug_hunt_is_not_tried_only_while_it_is_unedited(notebook):
+    given = practice.load("scanner_rmse")["given"]
+    for code, told in {
+        given: "○ Not tried yet",
+        given.replace("r = ", "# Is it here?\n    r = "): "○ Not tried yet",
+        given.replace("r**2", "r * r"): "✗ Not right yet. The bug is still there.",
+        given.replace("y - y_hat", "y.astype(np.int32) - y_hat"): "32-bit integer is still too",
+    }.items():
+        notebook(code)
+        assert told in notebook('olslab.check("scanner_rmse")')
+
+
+@pytest.mark.parametrize(
+    ("name", "right", "broken", "told"),
+    [
+        ("fit_line", "fit_line = right", "def fit_line(x, y)\n    return 1", "SyntaxError"),
+        ("steady_rate", "steady_rate = form", "steady_rate = {'intercept': one}", "NameError"),
+    ],
+)
+def test_the_check_does_not_judge_what_a_failed_cell_left(notebook, name, right, broken, told):
+    form = {"rates": [2, 2, 2], "intercept": 1, "at_floor_7": 15}
+    InteractiveShell.instance().push({"right": right_line, "form": form})
+    for code, expected in ((right, "✓ Right"), (broken, told), (right, "✓ Right")):
+        notebook(code, may_fail=True)
+        notebook("1 / 0", may_fail=True)
+        assert expected in notebook(f"olslab.check({name!r})")
+
+
+def test_a_failed_import_in_another_cell_is_named(notebook):
+    notebook("import absent_library as al", may_fail=True)
+    notebook("def fit_line(x, y):\n    return al.fit(x, y)")
+    said = notebook('olslab.check("fit_line")')
+    assert "not installed" in said and "absent_library" in said and "spelling" not in said
+
+
+@pytest.mark.parametrize(
+    ("residuals", "told"),
+    [
+        ([1, -1, ..., ...], "Right so far. Still to fill in: `residuals`"),
+        ([-1, 1, ..., ...], "The signs are reversed"),
+        ([1, 7, ..., ...], "look again at entry 2"),
+    ],
+)
+def test_a_list_that_is_partly_filled_in_is_judged_so_far(residuals, told):
+    assert (
+        told in judged("ruler_line", {"slope": 4, "intercept": 6, "residuals": residuals}).message
+    )
 
 
 def test_hints_come_one_at_a_time_and_only_on_request(notebook):

@@ -2,6 +2,8 @@ import json
 import shutil
 import stat
 import zipfile
+from collections import Counter
+from pathlib import PureWindowsPath
 
 import pytest
 from cohort.downloads import (
@@ -11,6 +13,7 @@ from cohort.downloads import (
     filed,
     reasons,
     roster,
+    rows_of,
     snapshot,
     statuses,
     work,
@@ -43,7 +46,7 @@ def test_a_messy_canvas_download(course):
         "damaged_14_904_Untitled.ipynb": ONE[:50],
         "paper_15_905_scan.pdf": "%PDF",
         "link_16_link.html": "<a>",
-        "LATE_anon_Xy7z_906_answers.json": ONE,
+        "saved_LATE_17_906_answers.json": ONE,
         "README.txt": "hello",
     }
     said = collect(course, files)
@@ -52,7 +55,7 @@ def test_a_messy_canvas_download(course):
         "garciajose_12": bare,
         "zipped_13": THREE,
         "damaged_14": ONE[:50],
-        "anon_Xy7z": ONE,
+        "saved_17": ONE,
     }
     assert (course / "submitted/zipped_13" / LESSON / "helpers.py").read_text() == "k = 1"
     why = reasons(course)
@@ -62,7 +65,7 @@ def test_a_messy_canvas_download(course):
     rows = exported(course)
     unreadable = {own for own, row in rows.items() if row["status"] == "unreadable"}
     assert unreadable == {"damaged_14", "paper_15", "link_16"}
-    assert {own for own, row in rows.items() if row["late"]} == {"garciajose_12", "anon_Xy7z"}
+    assert {own for own, row in rows.items() if row["late"]} == {"garciajose_12", "saved_17"}
     assert not list(course.rglob("timestamp.txt"))
 
     before = snapshot(course)
@@ -173,6 +176,19 @@ def test_unsafe_paths_are_refused(course, tmp_path):
     assert not list(tmp_path.rglob("out.ipynb"))
 
 
+def test_filed_names_are_plain_names_on_windows_too(course):
+    awkward = ["C:/x.py", "plot 10:30?.png", "nul.txt", "data./y.csv", "a.csv", "A.CSV", "x.py:ads"]
+    own = zipped({NOTEBOOK: TWO, "TIMESTAMP.TXT.": "2000-01-01"})
+    files = {f"ada/{name}": name for name in awkward} | {f"ada/{NOTEBOOK}": ONE, "con.zip": own}
+    said = collect(course, files)
+    names = [path.relative_to(course) for path in course.glob("submitted/**/*") if path.is_file()]
+    for part in {part for name in names for part in name.parts}:
+        assert not PureWindowsPath(part).is_reserved() and not part.endswith((".", " "))
+        assert not set(part) & set('<>:"|?*\\')
+    assert len({str(name).casefold() for name in names}) == len(names) == 4 + len(awkward) - 1
+    assert "another file has its name" in said and "own timestamp does not count" in said
+
+
 def test_one_students_bad_zip_spares_the_others(course, monkeypatch):
     monkeypatch.setattr(unpacking, "MOST_MEGABYTES_EACH", 1)
     deep = ONE
@@ -268,3 +284,16 @@ def test_another_lesson_than_everyone_elses(course, own_lesson):
         assert f"a_1 handed in {LESSON} in place of ps1" in said
         assert filed(course) == {"a_1": notebook}
     assert exported(course, LESSON)["a_1"]["late"] == "yes"
+
+
+@pytest.mark.parametrize(
+    ("names", "wrong"),
+    [("s_{}_100_x.ipynb", 1), ("s_{}_100_x.ipynb", 2), ("s{}.ipynb", 1), ("s{}.ipynb", 2)],
+)
+def test_a_wrong_lesson_makes_nobody_missing_for_it(course, own_lesson, names, wrong):
+    answer = own_lesson(course, "ps1")
+    collect(course, {names.format(n): ONE if n <= wrong else answer(1) for n in range(1, 8)})
+    teach("export", "--course", course, "--output", course / "grades.csv")
+    rows = Counter((row["lesson"], row["status"]) for row in rows_of(course / "grades.csv"))
+    waiting = {(LESSON, "not graded"): wrong, ("ps1", "not graded"): 7 - wrong}
+    assert rows == waiting | {("ps1", "missing"): wrong}

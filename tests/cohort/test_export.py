@@ -83,6 +83,37 @@ def test_new_or_changed_work_does_not_pass_for_graded(graded):
     assert {rows[own]["score"] for own in waiting} == {""}
     packed = zipfile.ZipFile(graded / "back.zip").namelist()
     assert packed == [f"{own}/{LESSON}/{LESSON}.html" for own in ("slip", "tardy")]
+    assert "has changed since it was graded" in page(graded, "full")
+
+
+def test_an_old_written_mark_is_not_given_to_a_new_answer(graded):
+    mark(graded, "full", 4, "Well argued.")
+    collect(graded, {f"a_1_201_{NOTEBOOK}": work("a", **{WRITTEN: "Second thoughts."})})
+    teach("grade", "--course", graded)
+    teach("export", "--course", graded, "--output", graded / "canvas.csv", "--format=canvas")
+    assert {row["ID"]: row[LESSON] for row in rows_of(graded / "canvas.csv")}["1"] == "19"
+    assert "to be marked" in page(graded, "full") and "Well argued" not in page(graded, "full")
+    mark(graded, "full", 2, "Shorter now.")
+    assert exported(graded)["full"]["score"] == "21" and "Shorter now." in page(graded, "full")
+
+
+def test_no_page_is_packed_beside_a_grade_whose_copy_is_gone(graded):
+    shutil.rmtree(graded / "autograded/full")
+    assert statuses(graded, "--feedback", graded / "back.zip")["full"] == "not graded"
+    assert not any("full" in name for name in zipfile.ZipFile(graded / "back.zip").namelist())
+    assert "1 graded" in teach("grade", "--course", graded).replace("1 unreadable", "")
+    assert statuses(graded)["full"] == "needs marking"
+
+
+def test_work_with_no_time_is_named_once_the_lesson_is_due(course):
+    timed = {f"t/{NOTEBOOK}": work(), "t/timestamp.txt": "2020-01-01 09:00:00 UTC"}
+    collect(course, timed | {f"untimed/{NOTEBOOK}": work()})
+    assert "no time of hand-in" not in teach("grade", "--course", course)
+    with Course(course).gradebook() as gradebook:
+        gradebook.update_or_create_assignment(LESSON, duedate="2020-01-04 09:00:00 UTC")
+    assert "no late penalty was taken (untimed)" in teach("grade", "--course", course)
+    notes = {own: "time of hand-in" in row["note"] for own, row in exported(course).items()}
+    assert notes == {"t": False, "untimed": True}
 
 
 def test_grading_with_other_limits_still_counts(graded):
@@ -121,7 +152,8 @@ def test_files_for_canvas(graded):
         notebook = nbformat.reads(archive.read(f"c_LATE_3_103_{NOTEBOOK}").decode(), as_version=4)
         assert zipfile.ZipFile(archive.open("b_2_102_b.zip")).namelist() == [f"{LESSON}.html"]
     nbformat.validate(notebook)
-    assert "wrong order" in notebook.cells[0].outputs[0].data["text/html"]
+    assert "wrong order" in notebook.cells[0].source
+    assert {cell.cell_type for cell in notebook.cells} == {"markdown"}
 
 
 def test_files_for_moodle(course, own_lesson):
@@ -151,7 +183,8 @@ def test_a_course_that_plain_nbgrader_graded(course, own_lesson):
         "wrong": ("graded", "0"),
         "torn": ("unreadable", ""),
     }
-    assert "AssertionError" in page(course, "wrong", "ps1")
+    assert "The tests give 0 of 3 points" in page(course, "wrong", "ps1")
+    assert "assert q1" not in page(course, "wrong", "ps1")
     hand_in(course, "wrong", answer(1), "ps1")
     assert statuses(course)["wrong"] == "not graded"
     teach("report", "--course", course)

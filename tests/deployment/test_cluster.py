@@ -56,6 +56,24 @@ def test_the_marks_are_the_same_with_a_worker_killed_halfway(course, tmp_path, m
     assert page(course, "s1") == page(alone, "s1")
 
 
+def test_a_job_that_dask_gives_up_is_tried_again_and_never_unreadable(
+    course, in_process, monkeypatch
+):
+    hand_in_cohort(course, 1)
+    in_process.scale(1)
+    result, losses_left = distributed.Future.result, [3]
+
+    def lost_with_its_worker(future, timeout):
+        if losses_left[0]:
+            losses_left[0] -= 1
+            raise distributed.KilledWorker(future.key, None, 3)
+        return result(future, timeout)
+
+    monkeypatch.setattr(distributed.Future, "result", lost_with_its_worker)
+    assert "0 unreadable, 1 not graded" in grade(course, in_process.scheduler_address)
+    assert "1 graded, 0 unchanged, 0 unreadable." in grade(course, in_process.scheduler_address)
+
+
 def test_a_missing_extra_is_named(course, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     monkeypatch.delitem(sys.modules, cluster.__name__)

@@ -1,12 +1,14 @@
 """nbgrader's formgrader on an olslab course, in a real browser."""
 
 import csv
+import json
 import zipfile
 
 import nbformat
 import pytest
+from cohort.downloads import collect
 from course_tools import cell_of
-from jupyterlab_driver import PATIENCE, jupyterlab
+from jupyterlab_driver import PATIENCE, command, jupyterlab, run_all
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_output, new_raw_cell
 from submissions import LESSON, copy_course, hand_in, insert, lost, page, results, solved, teach
 
@@ -134,3 +136,56 @@ def test_the_generate_button_gives_the_released_notebook(root, visit):
     tab.locator("td.assign a").click()
     tab.get_by_text("Successfully created the student version").wait_for()
     assert nbformat.read(released, as_version=4) == before
+
+
+def test_the_buttons_follow_a_bom_an_override_and_an_unreadable_resubmission(root, visit):
+    def press(column, done):
+        tab = visit(f"manage_submissions/{LESSON}")
+        tab.locator("tr", has=tab.get_by_text("bom", exact=True)).locator(f".{column} a").click()
+        tab.get_by_text(done).wait_for()
+
+    hand_in(root, "bom", b"\xef\xbb\xbf" + json.dumps(solved()).encode())
+    press("autograde", "Successfully autograded")
+    tab = visit(submission(root, "bom"))
+    tab.wait_for_function("formgrader.grades?.loaded")
+    enter(tab, "input#fit_line_test", "0", "grade")
+    press("generate-feedback", "Successfully generated feedback")
+    assert "0 / 3" in page(root, "bom") and "A marker set this mark" in page(root, "bom")
+
+    hand_in(root, "bom", b"%PDF-1.7")
+    press("generate-feedback", "Successfully generated feedback")
+    assert "a PDF file" in page(root, "bom") and "0 / 3" not in page(root, "bom")
+
+
+def test_an_answer_typed_into_the_preview_stays_out_of_the_handout(root, lab, tmp_path):
+    released = f"release/{LESSON}/{LESSON}.ipynb"
+    tab = lab.open(released)
+    tab.locator(".jp-CodeCell .cm-content", has_text="def fit_line").fill("the_answer = 42")
+    command(tab, "docmanager:save")
+    tab.close()
+    assert "the_answer" in (root / released).read_text(encoding="utf-8")
+    teach("handout", "--course", root, "--output", tmp_path / "handout.zip")
+    with zipfile.ZipFile(tmp_path / "handout.zip") as packed:
+        assert b"the_answer" not in packed.read(f"olslab-handout/course/{LESSON}.ipynb")
+
+
+def test_running_the_canvas_feedback_notebook_keeps_the_feedback(root, lab, tmp_path):
+    notebook = solved(**{WRITTEN: "It costs $3 or $4."})
+    collect(root, {"simcanvas_9_900_work.ipynb": json.dumps(notebook)})
+    teach("grade", "--course", root)
+    with Course(root).gradebook() as gradebook:
+        comment = gradebook.find_comment(WRITTEN, LESSON, LESSON, "simcanvas_9")
+        comment.manual_comment = r"**Good.** Now explain $\hat y = b_0 + b_1 x$."
+        gradebook.db.commit()
+    files = "--output", tmp_path / "up.csv", "--feedback", tmp_path / "back.zip"
+    teach("export", "--course", root, "--format", "canvas", *files)
+    with zipfile.ZipFile(tmp_path / "back.zip") as packed:
+        packed.extractall(root / "returned")
+    tab = lab.open("returned/simcanvas_9_900_work.ipynb")
+    run_all(tab)
+    comment = tab.locator(".jp-RenderedMarkdown .comment")
+    comment.locator("mjx-container").wait_for()
+    assert tab.locator(".jp-RenderedMarkdown").get_by_text("It costs $3 or $4.").count() == 1
+    comment.scroll_into_view_if_needed()
+    tab.screenshot(path=tmp_path / "canvas.png")
+    tab.close()

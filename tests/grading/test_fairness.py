@@ -203,6 +203,11 @@ LOSES_FIT_LINE = {
     ),
     "huge result": ("def fit_line(x, y):\n    return [[0.0] * 10**4] * 10**4", "too large"),
     "not installed": (starting_with("import not_installed"), "not_installed"),
+    "not installed, imported above": (
+        f"import not_installed as other\n{starting_with('other.mean(x)')}",
+        "a library that is not installed",
+    ),
+    "stub left in": (starting_with("z = 1\nraise NotImplementedError"), "Unfinished"),
     "library": ("def fit_line(x, y):\n    return np.polyfit(x, y, 1)[::-1]", "from scratch"),
     "edited test": (WRONG, "smallest input"),
     "patches the check": (
@@ -214,7 +219,9 @@ LOSES_FIT_LINE = {
 UNREADABLE = {
     "empty": (b"", "empty"),
     "cut short": (json.dumps(solved()).encode()[:5000], "damaged"),
-    "a pdf": (b"%PDF-1.7\n\xff\xfe", "damaged"),
+    "a pdf": (b"%PDF-1.7\n\xff\xfe", "a PDF file, not a notebook"),
+    "a script": (b"# My answers\nimport numpy as np\nform = {}", "a Python script, not a notebook"),
+    "a page": (b"<!DOCTYPE html>\n<html>", "a web page (HTML), not a notebook"),
     "other json": (b"[1, 2]", "no cells"),
     "nested": (b"[" * 100_000, "damaged"),
     "another notebook": ({"cells": [new_markdown_cell("My diary")]}, "none of this lesson"),
@@ -293,15 +300,18 @@ def test_an_unreadable_file_gets_a_reason_and_no_score(graded, student):
     reason = UNREADABLE[student][1] if student in UNREADABLE else "no notebook"
     assert student not in marks
     assert reason in outcomes[student].unreadable
-    assert reason in page(root, student)
+    assert reason in page(root, student) and ".ipynb</code>" in page(root, student)
+    assert "line 1" not in page(root, student)
     assert f"{student} is unreadable" in said.partition("Needs a person")[2]
 
 
 def test_marks_that_may_be_lost_unfairly_go_to_a_person(graded):
     root, said = graded
     todo = said.partition("Needs a person")[2]
-    assert "not installed: fit_line needs what is not installed" in todo
-    assert "key asked for: the key cell does not run" in todo
+    assert "not installed: fit_line: it needs what is not installed" in todo
+    assert "key asked for: five_points: the key cell does not run" in todo
+    assert "never ends: fit_line: it was stopped (Your code was still running" in todo
+    assert not results(root)[1]["never ends"].mistakes
     assert lost(root, "key asked for") == {"slope_signs", "five_points"}
 
 

@@ -1,6 +1,7 @@
 """The feedback page, regrading, and `mark`."""
 
 import json
+import re
 from datetime import datetime
 
 import pytest
@@ -123,10 +124,34 @@ def test_regrading_keeps_manual_marks_and_flags_changed_answers(course):
     assert "changed since it was marked" in teach("grade", "--course", course)
     teach("grade", "--course", course, "--force")
     marks, _ = results(course)
-    for student, flagged in (("same", []), ("rewritten", [WRITTEN])):
-        assert marks[student].score == before + 3
-        assert marks[student].comments == {WRITTEN: "Good."}
-        assert marks[student].needs_marking == flagged
+    assert (marks["same"].score, marks["same"].comments) == (before + 3, {WRITTEN: "Good."})
+    assert (marks["rewritten"].score, marks["rewritten"].comments) == (before, {})
+    assert (marks["same"].needs_marking, marks["rewritten"].needs_marking) == ([], [WRITTEN])
+    with Course(course).gradebook() as gradebook:  # Formgrader still has them, to resolve.
+        assert gradebook.find_grade(WRITTEN, LESSON, LESSON, "rewritten").manual_score == 3
+        assert gradebook.find_comment(WRITTEN, LESSON, LESSON, "rewritten").comment == "Good."
+
+
+def test_the_page_follows_a_markers_mark_and_typesets_their_comment(course):
+    hand_in(course, "ada", solved(overreach="overreach = max", line_through="line_through = max"))
+    teach("grade", "--course", course)
+    mark_by_hand(course, "ada", 3, r"**Good**, but $\hat y = b_0$ costs $5. $\href{a}{\text{<b>}}$")
+    with Course(course).gradebook() as gradebook:
+        for name, score in {"fit_line": 0, "overreach": 1, "line_through": 1}.items():
+            gradebook.find_grade(f"{name}_test", LESSON, LESSON, "ada").manual_score = score
+        gradebook.db.commit()
+    teach("grade", "--course", course)
+    shown = BeautifulSoup(page(course, "ada"), "html.parser")
+    changed = [own.get_text() for own in shown("section") if "A marker set this mark" in own.text]
+    assert [re.findall(r"\d / \d|[✓✗◐] [\w ]+", text) for text in changed] == [
+        ["1 / 1", "✓ Right"],
+        ["0 / 3", "✗ Not right yet"],
+        ["1 / 2", "◐ Partly right"],
+    ]
+    assert [row.text[0] for row in shown.select("nav tr") if "0 / 3" in row.text] == ["✗"]
+    comment = shown.select_one(".comment")
+    assert comment.strong.text == "Good" and comment.select_one("math msub").text == "b0"
+    assert "costs $5." in comment.text and not comment.select("math b, [href]")
 
 
 def test_only_a_higher_limit_is_a_reason_to_grade_again(course):
@@ -174,3 +199,21 @@ def test_mark_names_what_is_wrong_with_a_file(tmp_path, content, cause):
     if content:
         (tmp_path / "a.ipynb").write_text(content)
     assert cause in teach("mark", tmp_path / "a.ipynb", exit_code=2)
+
+
+def test_a_regrade_that_lowers_a_mark_says_so_until_a_marker_settles_it(course):
+    slow = "import time\ndef fit_line(x, y):\n    end = time.process_time() + 0.15\n"
+    slow += "    while time.process_time() < end: pass\n    return olslab_line(x, y)\n"
+    right = cell_of(solved(), "fit_line").source.replace("fit_line", "olslab_line")
+    hand_in(course, "ada", solved(fit_line=slow + right))
+    assert "lowered" not in teach("grade", "--course", course)
+    said = teach("grade", "--course", course, "--force", "--seconds", 0.3)
+    assert "ada: fit_line: no answer has changed, but grading again lowered" in said
+    assert "from 3 to 0" in said
+    teach("report", "--course", course)
+    report = BeautifulSoup((course / "report.html").read_bytes(), "html.parser")
+    assert not report.select(".mistakes") and "processor time" in report.select_one(".cards").text
+    with Course(course).gradebook() as gradebook:
+        gradebook.find_grade("fit_line_test", LESSON, LESSON, "ada").manual_score = 3
+        gradebook.db.commit()
+    assert "fit_line" not in teach("grade", "--course", course, "--seconds", 0.3)

@@ -3,6 +3,7 @@
 import os
 
 import pytest
+from cohort.downloads import statuses
 from submissions import LESSON, hand_in, solved, teach
 
 from olslab_teach.grading import workers
@@ -33,14 +34,21 @@ def test_a_path_that_nbgrader_would_misread_is_refused(tmp_path, name):
     assert not list(tmp_path.iterdir())
 
 
-def test_a_worker_that_dies_costs_one_notebook_until_the_next_run(course, monkeypatch):
+def test_a_worker_that_dies_makes_no_notebook_unreadable(course, monkeypatch, tmp_path):
+    def dying(job):
+        if "b.ipynb" in job.notebooks:
+            os._exit(1)
+        if "c.ipynb" in job.notebooks and not (tmp_path / "once").exists():
+            (tmp_path / "once").touch()
+            os._exit(1)
+        return assess(job)
+
     for student in "abcd":
         hand_in(course, student, solved(), name=f"{student}.ipynb")
     with monkeypatch.context() as patch:
-        patch.setattr(
-            workers,
-            "assess",
-            lambda job: os._exit(1) if "b.ipynb" in job.notebooks else assess(job),
-        )
-        assert "3 graded, 0 unchanged, 1 unreadable" in teach("grade", "--course", course)
+        patch.setattr(workers, "assess", dying)
+        said = teach("grade", "--course", course)
+    assert "3 graded, 0 unchanged, 0 unreadable, 1 not graded" in said
+    assert "b is not graded" in said.partition("Needs a person")[2]
+    assert statuses(course)["b"] == "not graded"
     assert "1 graded, 3 unchanged" in teach("grade", "--course", course)

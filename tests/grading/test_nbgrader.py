@@ -1,6 +1,8 @@
 """nbgrader's own commands, with none of our configuration and with the one that `init` writes."""
 
 import copy
+import json
+import re
 import subprocess
 import sys
 
@@ -41,9 +43,13 @@ def test_solved_gets_full_marks_and_blank_gets_0_from_both_graders(lesson, tmp_p
     if lesson == LESSON:
         nbgrader(tmp_path, "generate_feedback", lesson)
         assert "passes all" in page(tmp_path, "solved")
+        teach("export", "--course", tmp_path, "--output", tmp_path / "grades.csv")
+        assert "passes all" in page(tmp_path, "solved") and "Not tried" in page(tmp_path, "blank")
+        assert not re.search("hidden_test|MARK SCHEME|One point each", page(tmp_path, "solved"))
 
     assert "2 graded" in teach("grade", "--course", tmp_path)
     assert results(tmp_path, lesson)[0] == plain
+    assert not any(own.doubts or own.repairs for own in results(tmp_path, lesson)[1].values())
 
 
 def test_validate_reports_exactly_the_unsolved_exercises(course):
@@ -57,7 +63,7 @@ def test_configured_nbgrader_repairs_and_confines(course):
     planted = course / "planted"
     notebook = solved(overreach=f"def overreach(a, b):\n    open({str(planted)!r}, 'w')")
     insert(notebook, "fit_line", copy.deepcopy(cell_of(notebook, "fit_line")), "while True: pass")
-    hand_in(course, "ada", notebook)
+    hand_in(course, "ada", b"\xef\xbb\xbf" + json.dumps(notebook).encode())
     assert "copies of: fit_line" in nbgrader(course, "autograde", LESSON)
     nbgrader(course, "generate_feedback", LESSON)
     assert lost(course, "ada") == {"overreach"}
@@ -70,3 +76,28 @@ def test_configured_nbgrader_repairs_and_confines(course):
     for cell in filter(is_grade, stored.cells):
         mark = results(course)[0]["ada"].marks[cell.metadata.nbgrader.grade_id]
         assert determine_grade(cell)[0] == (None if mark.needs_marking else mark.score)
+
+    hand_in(course, "ada", b"%PDF")
+    nbgrader(course, "generate_feedback", LESSON, "--force")
+    assert "a PDF file" in page(course, "ada") and "points" not in page(course, "ada")
+
+
+def test_the_exchange_releases_no_previewed_answer_and_the_feedback_that_it_can(course, tmp_path):
+    exchange = tmp_path / "exchange"
+    exchange.mkdir()
+    with (course / "nbgrader_config.py").open("a") as config:
+        config.write(f"c.Exchange.root = {str(exchange)!r}\n")
+    released = course / "release" / LESSON / f"{LESSON}.ipynb"
+    clean = released.read_bytes()
+    released.write_text(json.dumps(solved()))
+    nbgrader(course, "release_assignment", LESSON)
+    assert [path.read_bytes() for path in exchange.rglob("*.ipynb")] == [clean]
+
+    for student in ("a_collected", "hub", "z_collected"):
+        hand_in(course, student, solved())
+    hand_in(course, "hub", b"2027-01-04 10:00:00.000000 UTC", name="timestamp.txt")
+    hand_in(course, "hub", b"made up", name="submission_secret.txt")
+    teach("grade", "--course", course)
+    said = nbgrader(course, "release_feedback", LESSON)
+    assert [path.read_text("utf-8") for path in exchange.rglob("*.html")] == [page(course, "hub")]
+    assert said.count("did not submit through the exchange") == 2

@@ -12,6 +12,7 @@ import pytest
 from submissions import hand_in, lost, solved, teach
 
 import olslab_teach
+from olslab.checking.practice import SHIPPED
 from olslab.errors import InputError
 from olslab_teach import catalogue
 from olslab_teach.grading import assess
@@ -81,6 +82,25 @@ def test_it_cannot_find_specs_or_solutions(run):
     for path in (olslab_teach.__file__, catalogue.lessons()[0].text, PRIVATE / "__init__.py"):
         assert Path(path).exists()
         assert refused(run(f"open({str(path)!r})"))
+
+
+def test_it_cannot_open_the_practice_data(run):
+    assert len(list(SHIPPED.glob("*/*.json"))) > 100
+    assert run(f"os.listdir({str(SHIPPED)!r})").value == []
+
+
+def test_time_is_processor_time_with_the_clock_far_behind_it(monkeypatch):
+    launcher = launchers.launcher(Limits(seconds=0.3))
+    with Session(launcher, {}) as session:
+        assert not session.run("import time; time.sleep(1)").trouble
+        assert "0.3 seconds of processor time" in session.run("while True: pass").detail
+    child = "import subprocess; subprocess.run('while :; do :; done', shell=True)"
+    with Session(launcher, {}) as session:
+        assert "processor time" in session.run(child).detail
+    monkeypatch.setattr("olslab_teach.sandbox.session.CLOCK_FACTOR", 2)
+    with Session(launcher, {}) as session:
+        assert "still waiting" in session.run("import time; time.sleep(60)").detail
+    launcher.close()
 
 
 def test_it_has_no_rights_and_none_of_the_instructors_environment(run):

@@ -67,7 +67,7 @@ OTHER_STYLES = {
     ],
     "scanner_rmse": [
         lambda y, y_hat: math.dist(y.tolist(), y_hat.tolist()) / math.sqrt(len(y)),
-        lambda y, y_hat: np.sqrt(np.mean((y.astype(np.int32) - y_hat) ** 2)),
+        lambda y, y_hat: np.sqrt(np.mean((y.astype(np.int64) - y_hat) ** 2)),
         lambda y, y_hat: np.sqrt(np.mean((1.0 * y - y_hat) ** 2)),
         lambda y, y_hat: np.sqrt(np.mean((y.astype(np.float32) - y_hat) ** 2)),
     ],

@@ -386,3 +386,15 @@ def test_the_model_answer_describes_its_own_depot():
     assert f"within {window_by_counting(misses, 95):.1f}." in text
     assert het_breuschpagan(misses, sm.add_constant(log[[*data.FACTS, "rain"]]))[1] > 0.05
     assert abs(misses.groupby(log["day"]).mean().autocorr()) < 2 / math.sqrt(28)
+
+
+@pytest.mark.parametrize("mixed", [False, True])
+def test_the_rehearsal_refuses_a_model_that_is_fitted_on_the_whole_archive(mixed):
+    archive, _ = data.case("a key")
+
+    def quote_minutes(train, orders):
+        return repaired("a key")(pd.concat([train, archive]) if mixed else archive, orders)
+
+    checked, graded = judged(quote_minutes)
+    assert checked.status is Status.WRONG and "first argument alone" in checked.message
+    assert graded.status is Status.RIGHT  # The later weeks are new to it all the same.

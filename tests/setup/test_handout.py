@@ -1,4 +1,5 @@
 import ast
+import json
 import sys
 import tomllib
 import zipfile
@@ -9,7 +10,7 @@ from course_tools import source
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 from setup.handouts import ROOT, install, run
-from submissions import LESSON, teach
+from submissions import LESSON, solved, teach
 
 from olslab.lessons import COURSE
 from olslab_teach import catalogue
@@ -34,7 +35,7 @@ def handout(new_course, tmp_path_factory):
 def test_it_installs_and_starts_with_exactly_the_chosen_lessons(handout, new_course, tmp_path):
     python = install(handout, tmp_path / "env")
     run(python.with_name("olslab"), "start", "work", "--copy-only", cwd=tmp_path)
-    (copy,) = (tmp_path / "work").iterdir()
+    (copy,) = (tmp_path / "work").glob("[!.]*")
     assert copy.read_bytes() == (new_course / "release" / LESSON / copy.name).read_bytes()
     code = """
 import importlib.util, olslab
@@ -78,7 +79,7 @@ def test_an_installed_wheel_makes_the_same_handout(handout, new_course, tmp_path
 
 
 def test_with_no_names_it_has_the_released_lessons_and_the_ungraded_notebooks(course):
-    released = course / "release" / LESSON / f"{LESSON}.ipynb"
+    released = course / "source" / LESSON / f"{LESSON}.ipynb"
     released.write_text(released.read_text("utf-8").replace("A courier", "A postman"), "utf-8")
     teach("handout", "--course", course, "--output", course / "all.zip")
     files = contents(course / "all.zip")
@@ -86,6 +87,19 @@ def test_with_no_names_it_has_the_released_lessons_and_the_ungraded_notebooks(co
     ungraded = {path.name for path in COURSE.glob("*.ipynb")} - graded
     assert notebooks(files) == {released.name} | ungraded
     assert b"A postman" in files[f"course/{released.name}"]
+
+
+def test_what_is_typed_into_the_preview_is_not_handed_out(course):
+    release = course / "release" / LESSON
+    clean = (release / f"{LESSON}.ipynb").read_bytes()
+    for name in (f"{LESSON}.ipynb", "Untitled.ipynb"):
+        (release / name).write_text(json.dumps(solved()))
+    said = teach("handout", "02", "--course", course, "--output", course / "h.zip")
+    files = contents(course / "h.zip")
+    assert {name: data for name, data in files.items() if name.startswith("course/")} == {
+        f"course/{LESSON}.ipynb": clean
+    }
+    assert said.count("did not match source/") == len(list(course.glob("replaced/*/*"))) == 2
 
 
 def test_bad_requests_write_nothing(course):

@@ -109,3 +109,50 @@ def test_a_misnamed_spec_file_is_not_passed_over(course):
     (course / "exercises").mkdir()
     (course / "exercises/lesson_02.py").write_text(EXERCISE_SPEC, encoding="utf-8")
     assert "belongs to no lesson" in teach("update", "--course", course, exit_code=2)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "told"),
+    [
+        ('answer="fuel_line"', 'answer="fuel_line" points=10', "only a written answer takes"),
+        ('answer="fuel_line"', 'answer="fuel_line" pionts=10', "the option `pionts`"),
+        ('answer="fuel_line"', 'answer="fuel_line" stretch', "stretch"),
+        ('    Numbers(\n        "fuel_line",', '    Numbers("fuel_line", points="10",', "a number"),
+        ("EXERCISES = [", "EXERCISES = 2 * [", "two exercises with the name"),
+        ("EXERCISES = [", "EXERCISES = [print, ", "no exercise"),
+    ],
+)
+def test_what_is_not_understood_is_refused(course, old, new, told):
+    assert old in FUEL + FUEL_SPEC
+    write_fuel(course, FUEL.replace(old, new), FUEL_SPEC.replace(old, new))
+    assert told in teach("update", "20", "--course", course, exit_code=2)
+
+
+MEANS = """
+import pandas as pd
+from olslab_teach.spec import Function
+
+def cases(random):
+    yield (pd.DataFrame({"zone": list("bacab"), "km": random.uniform(size=5)}),)
+
+EXERCISES = [
+    Function("fuel_line", reference=lambda t: t.groupby("zone")["km"].mean(), cases=cases,
+             mistakes=[], hints=["a", "b"])
+]
+"""
+
+
+def test_labels_reach_the_grader_and_a_courses_practice_data_does_not(course):
+    means = 'def fuel_line(t):\n    return t.groupby("zone")["km"].mean()'
+    write_fuel(course, FUEL.replace('fuel_line = {"slope": 0.1, "intercept": 1.0}', means), MEANS)
+    teach("update", "20", "--course", course)
+    peeks = f"import glob\n{means} * bool(glob.glob('practice/*'))"
+    answers = {"reversed": f"{means}[::-1]", "relabelled": f"{means}.set_axis(list('cba'))"}
+    for student, code in (answers | {"peeks": peeks}).items():
+        notebook = nbformat.read(course / "release/20_fuel/20_fuel.ipynb", 4)
+        cell_of(notebook, "fuel_line").source = code
+        hand_in(course, student, notebook, "20_fuel")
+    teach("grade", "--course", course)
+    scores = {own: marks.score for own, marks in results(course, "20_fuel")[0].items()}
+    assert scores == {"reversed": 2, "relabelled": 0, "peeks": 0}
+    assert "under the wrong labels" in page(course, "relabelled", "20_fuel")

@@ -2,12 +2,15 @@ import multiprocessing
 import os
 import shutil
 import signal
+import sqlite3
 import subprocess
 from pathlib import Path
+from unittest.mock import Mock
 
 import nbformat
 import pytest
 from nbgrader.api import Gradebook
+from sqlalchemy.exc import OperationalError
 from submissions import LESSON, copy_course, hand_in, results, solved, teach
 
 from olslab.lessons import COURSE
@@ -108,13 +111,14 @@ def test_an_exercise_is_added_before_work_is_handed_in_and_the_due_date_stays(co
 def test_a_correction_is_taken_after_marking_and_the_marks_stay(marked, upgrade):
     upgrade('"reply_to_manager" points=4', '"reply_to_manager" points=5')
     upgrade("A courier has", "A postman has")
-    printed = update(marked)
+    answers, printed = results(marked)[1]["ada"].answers, update(marked)
     assert "changed reply_to_manager, the text. Run `olslab-teach grade`" in printed
     assert "A postman has" in released(marked)
     assert "1 graded" in teach("grade", "--course", marked)
     marks = results(marked)[0]["ada"]
     assert marks.marks["reply_to_manager"].score == 3
     assert marks.comments == {"reply_to_manager": "Clear."}
+    assert results(marked)[1]["ada"].answers == answers
 
 
 def test_a_new_exercise_after_marking_is_refused_with_nothing_lost(marked, upgrade):
@@ -196,3 +200,21 @@ def test_an_update_that_is_killed_is_finished_by_the_next(course, upgrade, momen
     assert "Why?" in released(course)
     assert "why" in cells(course)[0]
     assert not (course / ".generating").exists()
+
+
+@pytest.mark.parametrize(
+    ("step", "error", "told"),
+    [
+        ("nbconvert.writers.FilesWriter.write", OSError(28, "No space left on device"), "No space"),
+        (
+            "nbgrader.api.Gradebook.update_or_create_source_cell",
+            OperationalError("", None, sqlite3.OperationalError("database is locked")),
+            "cannot be used: database is locked",
+        ),
+    ],
+)
+def test_trouble_inside_nbgrader_is_one_sentence(course, monkeypatch, step, error, told):
+    monkeypatch.setattr(step, Mock(side_effect=error))
+    before, said = released(course), update(course, exit_code=2)
+    assert told in said and "Traceback" not in said
+    assert released(course) == before

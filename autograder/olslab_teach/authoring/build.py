@@ -6,7 +6,9 @@ from pathlib import Path
 from typing import Any
 
 import nbformat
+from nbformat import NotebookNode
 
+from olslab.checking.labels import to_json
 from olslab.checking.practice import SHIPPED
 from olslab.checking.values import same
 from olslab.lessons import COURSE
@@ -35,11 +37,14 @@ def build(names: Sequence[str] = (), *, write: bool) -> list[Path]:
     return stale + left_over
 
 
-def practice_json(exercise: Exercise) -> str:
+def practice_json(exercise: Exercise, released: NotebookNode) -> str:
     """An exercise's practice data, with a line for each field."""
+    question = to_json(exercise.practice())
+    if question["kind"] in ("function", "forecast"):
+        question["given"] = next(cell.source for cell in released.cells if cell.id == exercise.name)
     fields = [
         f"{json.dumps(name)}: {json.dumps(value, ensure_ascii=False, separators=(',', ':'))}"
-        for name, value in exercise.practice().items()
+        for name, value in question.items()
     ]
     return "{\n" + ",\n".join(fields) + "\n}\n"
 
@@ -48,7 +53,7 @@ def _generated(lesson: catalogue.Lesson) -> Iterator[tuple[Path, str]]:
     notebook = release_notebook(source_notebook(lesson))
     yield COURSE / f"{lesson.name}.ipynb", nbformat.writes(notebook) + "\n"
     for name, exercise in lesson.exercises.items():
-        yield SHIPPED / lesson.name / f"{name}.json", practice_json(exercise)
+        yield SHIPPED / lesson.name / f"{name}.json", practice_json(exercise, notebook)
 
 
 def _holds(path: Path, text: str) -> bool:

@@ -14,6 +14,7 @@ from olslab.keys import KEY_CELL, KEY_VARIABLE
 from olslab_teach.authoring.release import STARTER_MARK
 from olslab_teach.catalogue import Lesson
 from olslab_teach.spec import Exercise
+from olslab_teach.spec.exercise import check_points
 
 NOTEBOOK_FORMAT = 1
 _HEADING = "### Exercise: "
@@ -23,7 +24,12 @@ _IMPORT = re.compile("^import olslab$", re.MULTILINE)
 _IMPORT_WITH_ADVICE = (
     "import olslab  # not found? Start JupyterLab with `olslab start`, or change kernel"
 )
-_KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
+# What Jupytext and JupyterLab write into a cell's first line. It means nothing to a lesson.
+_EDITORS = re.compile(
+    r"lines_to_\w+|cell_\w+|region_name|title|tags|id|jupyter|editable|deletable|slideshow"
+    r"|collapsed|scrolled|jp-\w+"
+)
+KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
 _TEST = """olslab.check("{name}")
 ### BEGIN HIDDEN TESTS
 from olslab_teach.hidden import hidden_test
@@ -37,6 +43,7 @@ def source_notebook(lesson: Lesson) -> NotebookNode:
     cells: list[NotebookNode] = []
     done: list[str] = []
     for cell in jupytext.reads(lesson.text.read_text(encoding="utf-8-sig"), "py:percent").cells:
+        _check_options(lesson, cell)
         name = cell.metadata.get("answer")
         if name is None:
             new_cell = new_code_cell if cell.cell_type == "code" else new_markdown_cell
@@ -65,11 +72,30 @@ def source_notebook(lesson: Lesson) -> NotebookNode:
         raise InputError(f"{lesson.name}: no answer cell for {', '.join(sorted(unused))}.")
     _give_ids(cells)
     metadata = {
-        "kernelspec": _KERNEL,
+        "kernelspec": KERNEL,
         "language_info": {"name": "python"},
         "olslab": {"lesson": lesson.name, "format": NOTEBOOK_FORMAT},
     }
     return new_notebook(cells=cells, metadata=metadata)
+
+
+def _check_options(lesson: Lesson, cell: NotebookNode) -> None:
+    """An option that is misspelt or misplaced would otherwise do nothing, and nobody would know."""
+    options = {key: value for key, value in cell.metadata.items() if not _EDITORS.fullmatch(key)}
+    name = options.pop("answer", None)
+    where = f"{lesson.name}: the cell {name or cell.source.strip()[:40]!r}"
+    if name is not None and not (isinstance(name, str) and re.fullmatch(r"[\w-]+", name)):
+        raise InputError(f'{where} needs a name of letters, digits and _, as in answer="my_name".')
+    if "points" in options and name and cell.cell_type == "markdown":
+        check_points(where, options.pop("points"))
+    if "points" in options:
+        raise InputError(
+            f"{where} has `points`, which only a written answer takes. "
+            "Set the points of any other exercise in its spec."
+        )
+    if options:
+        unknown = options.get("incorrectly_encoded_metadata", next(iter(options)))
+        raise InputError(f"{where} has the option `{unknown}`. There are `answer` and `points`.")
 
 
 def _answer_cell(name: str, source: str, starter: list[str]) -> NotebookNode:

@@ -3,18 +3,31 @@
 import hashlib
 import shutil
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
 from olslab.errors import InputError
 from olslab_teach.cohort import filing
 from olslab_teach.cohort.contents import Content, Place, Recogniser
-from olslab_teach.cohort.layouts import Layout, Sender, Upload, from_platform
+from olslab_teach.cohort.layouts import (
+    Layout,
+    Sender,
+    Upload,
+    from_platform,
+    is_test_student,
+    why_unusable,
+)
 from olslab_teach.cohort.people import People, alias_of, name_key
+from olslab_teach.cohort.platforms.worksheet import (
+    DRAFT,
+    Participant,
+    Worksheet,
+    attach,
+    stored_worksheet,
+)
 from olslab_teach.cohort.sorting import Submission, sort_uploads
 from olslab_teach.cohort.spreadsheet import write_sheet
 from olslab_teach.cohort.unpacking import CLUTTER, Item, Parts, Unpacker
@@ -41,9 +54,9 @@ class Collection:
 
 
 def collect(
-    course: Course, download: Path, lesson: str = "", times: Mapping[str, datetime] | None = None
+    course: Course, download: Path, lesson: str = "", worksheet: Worksheet | None = None
 ) -> Collection:
-    """`lesson` is what the download is of, if known. `times` are by Moodle participant."""
+    """`lesson` is what the download is of, if known. `worksheet` is the one that came with it."""
     inside, submitted = download.resolve(strict=True), course.folder("submitted", ".")
     if course.root.is_relative_to(inside) or inside.is_relative_to(submitted):
         raise InputError(f"{download} holds the course's own files. Name the download itself.")
@@ -53,7 +66,7 @@ def collect(
             raise InputError("The course has no lessons. Add them with `olslab-teach update`.")
         items = Unpacker(scratch, from_platform).items(download)
         layout = Layout(items, [name for place in recogniser.places for name in place])
-        collector = _Collector(course, People(gradebook), scratch, times or {})
+        collector = _Collector(course, People(gradebook), scratch)
         batches: dict[Parts, Batch] = defaultdict(lambda: defaultdict(list))
         for item in items:
             if item.refused != CLUTTER and (upload := layout.upload(item)):
@@ -62,7 +75,11 @@ def collect(
                 collector.leave(item, item.refused or "no name in its path says whose it is")
         candidates = [place for place in recogniser.places if lesson in ("", place.lesson)]
         for batch in batches.values():
-            collector.take(batch, _usual_places(batch, candidates, told=bool(lesson)))
+            usual = _usual_places(batch, candidates, told=bool(lesson))
+            own = usual[0].lesson if usual else ""
+            if worksheet and _may_go_together(worksheet, batch):
+                attach(course, gradebook, worksheet, own)
+            collector.take(batch, usual, stored_worksheet(gradebook, own) or Worksheet())
         return collector.finish(download)
 
 
@@ -76,6 +93,12 @@ def _scratch(course: Course) -> Iterator[Path]:
         yield scratch
     finally:
         shutil.rmtree(scratch, ignore_errors=True)
+
+
+def _may_go_together(worksheet: Worksheet, batch: Batch) -> bool:
+    """An earlier assignment's worksheet is a good roster, but says nothing of this download."""
+    numbers = {sender.number for sender in batch if sender.platform == "moodle"}
+    return worksheet.has_groups or not numbers or not numbers.isdisjoint(worksheet.by_number)
 
 
 def _usual_places(batch: Batch, candidates: list[Place], *, told: bool) -> list[Place]:
@@ -94,29 +117,32 @@ def _usual_places(batch: Batch, candidates: list[Place], *, told: bool) -> list[
 
 
 class _Collector:
-    def __init__(
-        self, course: Course, people: People, scratch: Path, times: Mapping[str, datetime]
-    ) -> None:
-        self._course, self._people, self._scratch, self._times = course, people, scratch, times
+    def __init__(self, course: Course, people: People, scratch: Path) -> None:
+        self._course, self._people, self._scratch = course, people, scratch
         self._have_roster = people.have_roster
         self._result = Collection()
 
     def leave(self, item: Item, reason: str, student: str = "") -> None:
         self._result.lines.append(Line(item.path, student, reason=reason))
 
-    def take(self, batch: Batch, usual: list[Place]) -> None:
-        lessons = [place.lesson for place in usual]
+    def take(self, batch: Batch, usual: list[Place], worksheet: Worksheet) -> None:
+        lessons, listed = [place.lesson for place in usual], worksheet.by_number
+        unusable = why_unusable(batch.keys(), worksheet.has_groups)
         sharing = Counter(name_key(sender.name) for sender in batch)
         waiting = []
         # Of "José" and "jose", the one that is an id already has the first claim to it.
         for sender, uploads in sorted(batch.items(), key=lambda pair: not pair[0].name.isascii()):
+            row = listed.get(sender.number) if sender.platform == "moodle" else None
+            if reason := unusable or _why_not_theirs(sender, row):
+                for upload, _ in uploads:
+                    self.leave(upload.item, reason)
+                continue
             found, student = sort_uploads(uploads, usual[0] if usual else None), ""
             if found.submissions:
                 student = self._identify(sender, sharing[name_key(sender.name)] == 1, lessons)
             for item, reason in found.left:
                 self.leave(item, reason, student)
             trouble = "; ".join(f"{item.name}: {reason}" for item, reason in found.left[:3])
-            trouble = trouble or "no notebook was handed in"
             if (
                 sender.platform != "plain"
                 and lessons
@@ -127,11 +153,14 @@ class _Collector:
                 self._result.doubts.append(
                     f"{student} handed in {theirs} in place of {lessons[0]}."
                 )
-            waiting += [(student, entry, trouble) for entry in found.submissions.values()]
+            waiting += [(student, entry, trouble, row) for entry in found.submissions.values()]
         # Students come first, so that a run which is killed gives them the same ids next time.
         self._people.save()
-        for student, submission, trouble in waiting:
+        for student, submission, trouble, row in waiting:
             reason = self._file(student, submission, lessons, trouble)
+            if row and row.submitted and not reason and submission.lesson in lessons:
+                folder = self._course.folder("submitted", submission.lesson, student)
+                _stamp(folder / EXCHANGE_FILES[0], row.submitted)
             for name, item in submission.files.items():
                 filed_as = "" if reason else f"{submission.lesson}/{name}"
                 self._result.lines.append(Line(item.path, student, filed_as, reason))
@@ -174,7 +203,7 @@ class _Collector:
         receipt.trouble = "" if submission.has_work else trouble
         # A time, and a way back for feedback, belong to the assignment's own lesson.
         belongs = lesson in lessons or sender.platform == "plain"
-        if belongs:
+        if lesson in lessons:
             receipt.platform, receipt.number = sender.platform, sender.number
             receipt.label = lead.label
 
@@ -193,10 +222,15 @@ class _Collector:
             filing.file_submission(self._course, lesson, student, files, receipt, self._scratch)
         elif belongs and receipt != earlier and receipt.upload >= earlier.upload:
             filing.write_receipt(folder, receipt)
-        if receipt.platform == "moodle" and (time := self._times.get(sender.number)):
-            _stamp(folder / EXCHANGE_FILES[0], time)
         self._result.counts[lesson][change] += 1
         return ""
+
+
+def _why_not_theirs(sender: Sender, row: Participant | None) -> str:
+    """Why a sender's files are no student's submission, if they are not."""
+    if sender.platform == "canvas" and is_test_student(sender.name):
+        return "it is from Canvas's Test Student"
+    return DRAFT if row and row.draft else ""
 
 
 def _keeps_its_place(
@@ -215,7 +249,7 @@ def _keeps_its_place(
     return ""
 
 
-def _stamp(path: Path, time: datetime) -> None:
-    text = f"{time:%Y-%m-%d %H:%M:%S} UTC".encode()
+def _stamp(path: Path, time: str) -> None:
+    text = f"{time} UTC".encode()
     if not path.exists() or path.read_bytes() != text:
         write_whole(path, text)

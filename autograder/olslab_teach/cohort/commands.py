@@ -11,6 +11,7 @@ from olslab.text import one_line
 from olslab_teach.options import PATH, course_option
 
 if TYPE_CHECKING:
+    from olslab_teach.cohort.platforms.worksheet import Worksheet
     from olslab_teach.course import Course
 
 lessons_argument = click.argument("lessons", metavar="[LESSON]...", nargs=-1)
@@ -35,7 +36,8 @@ def collect(
     """File a Canvas or Moodle download, or any zip or folder."""
     from olslab_teach.cohort.collect import collect
     from olslab_teach.cohort.enrolment import enrol
-    from olslab_teach.cohort.roster import read_roster, submission_times
+    from olslab_teach.cohort.platforms.worksheet import time_zone
+    from olslab_teach.cohort.roster import Roster, read_roster
     from olslab_teach.cohort.summary import summary
     from olslab_teach.course import Course
 
@@ -45,16 +47,17 @@ def collect(
         raise InputError(f"There is no {download}. Name the downloaded zip or folder.")
     course = Course(root)
     lesson = lesson and course.lessons([lesson])[0]
-    listed = read_roster(roster) if roster else []
-    times = submission_times(listed, timezone) if timezone else {}
+    listed, worksheet = read_roster(roster) if roster else Roster([], {}), None
+    zone = time_zone(timezone, listed.rows) if timezone else None
     if roster:
-        _say(enrol(course, listed))
+        said, worksheet = enrol(course, listed, "" if download else lesson, zone)
+        _say(said)
     if download:
-        collection = collect(course, download, lesson, times)
+        collection = collect(course, download, lesson, worksheet)
         _say(summary(collection))
         if not collection.counts:
             raise InputError(f"{download} holds no submission that could be filed.")
-        if not timezone and any(row.submitted for row in listed):
+        if not timezone and any(row.submitted for row in listed.rows):
             click.echo("To take the worksheet's times too, run this again with --timezone ZONE.")
 
 
@@ -69,6 +72,9 @@ def collect(
     default="plain",
     help="Write the files for this platform's import.",
 )
+@click.option(
+    "--assignment", default="", metavar="TITLE", help="The lesson's assignment in Canvas, or new."
+)
 @click.option("--exercises", is_flag=True, help="Add a column for each exercise.")
 @click.option("--feedback", type=PATH, metavar="ZIP", help="Pack the feedback pages for upload.")
 @roster_option
@@ -77,6 +83,7 @@ def export(
     root: Path,
     output: Path,
     platform: str,
+    assignment: str,
     exercises: bool,
     feedback: Path | None,
     roster: Path | None,
@@ -89,8 +96,19 @@ def export(
         _require_ending("--feedback", feedback, ".zip")
     if roster and roster.resolve() == output.resolve():
         raise InputError(f"{output} is the roster. Give --output another name.")
-    course = _open(root, roster)
-    _say(export(course, lessons, output, platform, exercises=exercises, feedback=feedback))
+    course, worksheet = _open(root, roster)
+    _say(
+        export(
+            course,
+            lessons,
+            output,
+            platform,
+            exercises=exercises,
+            feedback=feedback,
+            assignment=assignment,
+            worksheet=worksheet,
+        )
+    )
 
 
 @click.command()
@@ -104,7 +122,7 @@ def report(lessons: tuple[str, ...], root: Path, output: Path | None, roster: Pa
 
     output = output or root / "report.html"
     _require_ending("--output", output, ".html")
-    write_report(_open(root, roster), lessons, output)
+    write_report(_open(root, roster)[0], lessons, output)
     click.echo(f"Wrote {output}.")
 
 
@@ -125,16 +143,17 @@ def demo(context: click.Context, folder: Path, students: int) -> None:
     run_demo(folder, students, run, click.echo)
 
 
-def _open(root: Path, roster: Path | None) -> "Course":
+def _open(root: Path, roster: Path | None) -> tuple["Course", "Worksheet | None"]:
     from olslab_teach.course import Course
 
-    course = Course(root)
+    course, worksheet = Course(root), None
     if roster:
         from olslab_teach.cohort.enrolment import enrol
         from olslab_teach.cohort.roster import read_roster
 
-        _say(enrol(course, read_roster(roster)))
-    return course
+        said, worksheet = enrol(course, read_roster(roster))
+        _say(said)
+    return course, worksheet
 
 
 def _require_ending(option: str, path: Path, *endings: str) -> None:

@@ -75,9 +75,9 @@ class Recogniser:
 
     def _by_name(self, item: Item) -> Place | None:
         for part in reversed(item.parts):
-            named = [p for p in self.places if any(_mentions(part, name) for name in p)]
+            named = [p for p in self.places if any(mentions(part, name) for name in p)]
             if named:
-                return max(named, key=lambda p: (_mentions(part, p.notebook), len(p.notebook)))
+                return max(named, key=lambda p: (mentions(part, p.notebook), len(p.notebook)))
         return None
 
 
@@ -85,5 +85,5 @@ def _texts(cells: list[Cell]) -> set[str]:
     return {cell.text.strip() for cell in cells} - {""}
 
 
-def _mentions(text: str, name: str) -> bool:
+def mentions(text: str, name: str) -> bool:
     return re.sub(r"[\W_]", "", name.casefold()) in re.sub(r"[\W_]", "", text.casefold())

@@ -1,29 +1,44 @@
 """Takes a roster into a course."""
 
-from collections.abc import Sequence
+from zoneinfo import ZoneInfo
 
 from olslab_teach.cohort.filing import hand_over, read_receipt
 from olslab_teach.cohort.people import People
-from olslab_teach.cohort.roster import Listed
+from olslab_teach.cohort.platforms import notes
+from olslab_teach.cohort.platforms.worksheet import Worksheet, attach, worksheet_of
+from olslab_teach.cohort.roster import Roster
 from olslab_teach.course import Course
 
 
-def enrol(course: Course, roster: Sequence[Listed]) -> list[str]:
-    """Add or update each student, and say what was done. Nobody with marks is removed."""
+def enrol(
+    course: Course, roster: Roster, lesson: str = "", zone: ZoneInfo | None = None
+) -> tuple[list[str], Worksheet | None]:
+    """Add or update each student. Nobody with marks is removed.
+
+    Returns what was done, and the roster as Moodle's worksheet if it is one. `lesson` is the one
+    that such a worksheet is of, if known, and `zone` is that of its times.
+    """
     lessons = course.lessons()
     with course.locked(), course.gradebook() as gradebook:
         people = People(gradebook)
         before = len(people.students)
-        people.enrol(roster)
-        said = [f"Roster: {len(roster)} students, {len(people.students) - before} of them new."]
+        rows = people.enrol(roster.rows)
+        new = len(people.students) - before
+        said = [f"Roster: {len(roster.rows)} students, {new} of them new."]
         gradebook.db.flush()
-        for alias, (old, new) in people.reassigned.items():
+        for alias, (old, owner) in people.reassigned.items():
             held = [name for name in lessons if course.folder("submitted", name, old).exists()]
             moving = [name for name in held if read_receipt(course, name, old).alias == alias]
-            for lesson in moving:
-                hand_over(course, gradebook, lesson, old, new)
-                said.append(f"  {lesson}: moved from {old} to {new}, with its marks.")
+            for name in moving:
+                hand_over(course, gradebook, name, old, owner)
+                said.append(f"  {name}: moved from {old} to {owner}, with its marks.")
             if moving == held and old in people.students:
                 people.forget(old)
         people.save()
-    return said
+        if roster.assignments:
+            notes.keep(gradebook, "canvas assignments", roster.assignments)
+        if ids := {own: list(row.sis_ids) for own, row in rows.items() if any(row.sis_ids)}:
+            notes.keep(gradebook, "canvas ids", (notes.recall(gradebook, "canvas ids") or {}) | ids)
+        if worksheet := worksheet_of(rows, zone):
+            attach(course, gradebook, worksheet, lesson)
+    return said, worksheet

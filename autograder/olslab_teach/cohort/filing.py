@@ -37,6 +37,11 @@ class Receipt:
     digests: list[str] = field(default_factory=list)
     """Of each version that has been filed, the current one last."""
 
+    @property
+    def is_stray(self) -> bool:
+        """Whether it came in a download of another lesson."""
+        return bool(self.alias) and not self.platform
+
 
 def read_receipt(course: Course, lesson: str, student: str) -> Receipt:
     """An empty one, for a submission that `collect` did not file."""

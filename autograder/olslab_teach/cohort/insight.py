@@ -43,6 +43,7 @@ class Insight:
         self.name, self.max_score, self._lesson = lesson.name, lesson.max_score, lesson
         self.by_state = {s: [one for one in lesson.standings if one.state is s] for s in State}
         self.scored = [one for one in lesson.standings if one.marks]
+        self.doubted = [one for one in lesson.standings if one.doubts]
         self.late = sum(one.late for one in lesson.standings)
         scores = [one.score or 0.0 for one in self.scored]
         self.median = statistics.median(scores) if scores else None

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -12,7 +12,10 @@ _CANVAS = re.compile(
     r"(?:(?!LATE_|anon_)(?P<name>[^\s.]*?)_)??(?P<late>LATE_)?(?P<number>[1-9]\d*|anon_[^\W_]+)_"
     r"(?:(?P<upload>[1-9]\d*)_(?P<rest>.+)|(?P<page>(?:text|link)\.html))"
 )
-_MOODLE = re.compile(r"(?P<name>.+?)_(?P<number>\d+)_assignsubmission_[a-z]+(?:_(?P<rest>.*))?")
+_MOODLE = re.compile(
+    r"(?P<name>.+?)(?:_(?P<number>\d+))?_assignsubmission_[a-z]+(?:_(?P<rest>.*))?"
+)
+_GROUP = re.compile(r"\b(group|team|gruppe|groupe|grupo|gruppo|[eé]quipe|equipo)(\b|\d)", re.I)
 _ENDING = re.compile(r"(\.ipynb|\.zip|\.json|\.txt)+$", re.IGNORECASE)
 _COPY = re.compile(r" ?\(\d+\)| ?- ?copy\d*|^copy of ", re.IGNORECASE)
 _VERSION = re.compile(r"[ _-]+(v\d+|resubmi\w+|final|(hw|homework)[ _-]?\d*)(?![^\W_])", re.I)
@@ -57,6 +60,23 @@ def from_platform(name: str) -> bool:
     return bool(_MOODLE.fullmatch(name) or (canvas and len(canvas["upload"] or "") > 2))
 
 
+def is_test_student(name: str) -> bool:
+    """Canvas's Student View hands work in under this name."""
+    return re.sub(r"[\W_]", "", name.casefold()) in ("teststudent", "studenttest")
+
+
+def why_unusable(senders: Collection[Sender], has_groups: bool) -> str:
+    """Why one assignment's download cannot be filed. `has_groups` is what its worksheet says."""
+    from_moodle = [sender for sender in senders if sender.platform == "moodle"]
+    if any(sender.number.startswith("anon_") for sender in senders):
+        return "it is from an anonymous Canvas download; turn that off, and download again"
+    if any(sender.name == "Participant" for sender in from_moodle):
+        return "it is from an anonymous Moodle download; reveal the identities, and download again"
+    if any(has_groups or not one.number or _GROUP.search(one.name) for one in from_moodle):
+        return "it is from a Moodle group assignment; have each student hand in a notebook"
+    return ""
+
+
 def looks_like_work(name: str) -> bool:
     return ".ipynb" in name.casefold() or is_zip(name)
 
@@ -97,7 +117,7 @@ class Layout:
         for depth, part in enumerate(item.parts):
             folder, below = item.parts[:depth], item.parts[depth + 1 :]
             if found := _MOODLE.fullmatch(part):
-                sender = Sender("moodle", found["name"], found["number"], folder)
+                sender = Sender("moodle", found["name"], found["number"] or "", folder)
                 label = part[: found.start("rest")] if found["rest"] else part
                 parts = (found["rest"], *below) if found["rest"] else below or (part,)
                 return Upload(item, sender, parts, label)

@@ -11,6 +11,7 @@ from nbgrader.api import Gradebook, Student
 
 from olslab_teach.cohort.layouts import Sender
 from olslab_teach.cohort.roster import Listed, split_name
+from olslab_teach.cohort.unpacking import portable
 
 _ALIASES = sql.Table(
     "olslab_alias",
@@ -62,7 +63,9 @@ class People:
     def is_listed(self, student: str) -> bool:
         return f"listed {student}" in self._aliases
 
-    def enrol(self, roster: Sequence[Listed]) -> None:
+    def enrol(self, roster: Sequence[Listed]) -> dict[str, Listed]:
+        """Return each row under its student's id."""
+        enrolled = {}
         sure = [self._by_marks(row) for row in roster]
         claimed = set(sure)
         numbered = {own for alias, own in self._aliases.items() if alias.startswith("id ")}
@@ -85,6 +88,8 @@ class People:
             student = self.students[found] if found else self._add(wish)
             claimed.add(student.id)
             self._describe(student, row)
+            enrolled[student.id] = row
+        return enrolled
 
     def identify(self, sender: Sender, alone: bool, is_free: Callable[[str], bool]) -> str:
         """The sender's student, made if need be.
@@ -172,7 +177,7 @@ class People:
 
     def _add(self, wish: str) -> Student:
         """The id names a folder, and nbgrader puts it into patterns and addresses."""
-        stem = wish if _USABLE_ID.fullmatch(wish) else _slug(wish) or "student"
+        stem = portable(wish if _USABLE_ID.fullmatch(wish) else _slug(wish) or "student")
         ids = (stem if number == 1 else f"{stem}_{number}" for number in count(1))
         student = Student(id=next(own for own in ids if own.casefold() not in self._by_mark))
         self._db.add(student)

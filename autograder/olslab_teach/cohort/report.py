@@ -25,7 +25,7 @@ def write_report(course: Course, names: Sequence[str], output: Path) -> None:
     pages.filters["code_spans"] = _code_spans
     page = pages.get_template("report.html").render(
         course=course.root.name,
-        students=len(lessons[0].standings) if lessons else 0,
+        students=len(lessons[0].everyone) if lessons else 0,
         lessons=[Insight(lesson) for lesson in lessons],
         simulated=(course.root / SIMULATED_FILE).exists(),
         now=datetime.now(),

@@ -3,14 +3,12 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from pathlib import Path
-from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import pandas as pd
 
 from olslab.errors import InputError
-from olslab.tables import as_times, read_table
+from olslab.tables import read_table
 
 MOST_STUDENTS = 100_000
 # Headers in lower case, without spaces or punctuation. Of several ids, the earliest here is used.
@@ -23,7 +21,14 @@ _HEADERS = {
     "email": "email emailaddress mail",
     "canvas": "canvasuserid canvasid lmsuserid",
     "participant": "identifier",
+    "sis_user": "sisuserid",
+    "sis_login": "sisloginid",
     "submitted": "lastmodifiedsubmission",
+    "status": "status",
+    "group": "group",
+    "maximum": "maximumgrade",
+    "scale": "scale",
+    "changeable": "gradecanbechanged",
 }
 _CANVAS_WITHOUT_SIS = ["student", "id", "section"]
 _NOBODY = {"points possible", "test student"}
@@ -38,12 +43,27 @@ class Listed:
     last_name: str = ""
     email: str = ""
     canvas_id: str = ""
+    sis_ids: tuple[str, str] = ("", "")
+    """Canvas's SIS User ID and SIS Login ID."""
     participant: str = ""
+    """This and the rest come from Moodle's grading worksheet."""
     submitted: str = ""
+    status: str = ""
+    group: str = ""
+    maximum: float | None = None
+    scale: str = ""
+    locked: bool = False
 
     @property
     def name(self) -> str:
         return f"{self.first_name} {self.last_name}".strip()
+
+
+@dataclass(frozen=True)
+class Roster:
+    rows: list[Listed]
+    assignments: dict[str, float]
+    """If it is Canvas's gradebook: the points of each assignment, by its column's header."""
 
 
 def split_name(name: str) -> tuple[str, str]:
@@ -54,7 +74,7 @@ def split_name(name: str) -> tuple[str, str]:
     return first.strip(), last.strip()
 
 
-def read_roster(path: Path) -> list[Listed]:
+def read_roster(path: Path) -> Roster:
     frame = read_table(path, text=True)
     if len(frame) > MOST_STUDENTS:
         raise InputError(f"{path} has more than {MOST_STUDENTS:,} rows.")
@@ -66,30 +86,34 @@ def read_roster(path: Path) -> list[Listed]:
         role: [headers.index(header) for header in known.split() if header in headers]
         for role, known in _HEADERS.items()
     }
-    if not any(columns[role] for role in ("ids", "name", "last", "email")):
+    nameless = not any(columns[role] for role in ("ids", "name", "last", "email"))
+    names = frame.iloc[:, columns["name"][0]] if columns["name"] else pd.Series([], dtype=str)
+    is_worksheet = columns["participant"] and columns["status"] and len(frame)
+    if is_worksheet and (nameless or names.str.match(r"Participant \d").any()):
+        raise InputError(
+            f"{path} is the worksheet of an anonymous Moodle assignment, and names nobody. "
+            "Reveal the students' identities in Moodle, and download it again."
+        )
+    if nameless:
         raise InputError(
             f"{path} needs a column headed Student ID, Name or Email. "
             f"Its columns are {', '.join(map(repr, frame.columns[:12]))}."
         )
-    return _each_once(path, _rows(frame, columns))
+    return Roster(_each_once(path, _rows(frame, columns)), _assignments(frame) if is_canvas else {})
 
 
-def submission_times(roster: list[Listed], timezone: str) -> dict[str, datetime]:
-    """By Moodle participant. The worksheet shows the clock of whoever downloaded it."""
-    try:
-        zone = ZoneInfo(timezone)
-    except (ZoneInfoNotFoundError, ValueError, OSError):
-        raise InputError(f"{timezone!r} is no time zone. Name one like Europe/London.") from None
-    timed = [row for row in roster if row.participant and row.submitted]
-    if not timed:
-        raise InputError(
-            "--timezone needs Moodle's grading worksheet, with its times, as --roster."
-        )
-    seconds = as_times(pd.Series([row.submitted for row in timed], name="Last modified"))
-    return {
-        row.participant: datetime.fromtimestamp(clock, UTC).replace(tzinfo=zone).astimezone(UTC)
-        for row, clock in zip(timed, seconds, strict=True)
-    }
+def _assignments(frame: pd.DataFrame) -> dict[str, float]:
+    """Canvas heads an assignment's column "Title (id)", and has a row of their points."""
+    row = frame[frame.iloc[:, 0].str.strip().str.casefold() == "points possible"].iloc[:1]
+    cells = {str(header): cell for header, column in row.items() for cell in column}
+    found = {own: _number(cell) for own, cell in cells.items() if re.search(r" \(\d+\)$", own)}
+    return {header: points for header, points in found.items() if points is not None}
+
+
+def _number(cell: str) -> float | None:
+    """Both platforms write two decimal places, after a point or a comma."""
+    found = re.fullmatch(r"(\d[\d,.\s]*?)(?:[.,](\d{1,2}))?", cell.strip())
+    return float(re.sub(r"\D", "", found[1]) + "." + (found[2] or "0")) if found else None
 
 
 def _rows(frame: pd.DataFrame, columns: dict[str, list[int]]) -> Iterator[Listed]:
@@ -111,8 +135,14 @@ def _rows(frame: pd.DataFrame, columns: dict[str, list[int]]) -> Iterator[Listed
             last,
             one["email"],
             one["canvas"],
+            (one["sis_user"], one["sis_login"]),
             participant[1] if participant else "",
             one["submitted"],
+            one["status"],
+            one["group"],
+            _number(one["maximum"]),
+            one["scale"],
+            one["changeable"].casefold() == "no",
         )
         if (row.ids or row.name or row.email) and row.name.casefold() not in _NOBODY:
             yield row

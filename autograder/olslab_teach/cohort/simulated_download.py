@@ -14,9 +14,10 @@ _FIRST_NAMES = ("Simulated", "Simulé", "Simulated", "Simulación")
 
 def write_roster(path: Path, students: int) -> None:
     """As Canvas exports its gradebook."""
-    rows = [[_name(n), str(_user(n)), f"sim{n:03d}", "Simulated"] for n in range(1, students + 1)]
-    header = ["Student", "ID", "SIS Login ID", "Section"]
-    write_sheet(path, header, [["    Points Possible", "", "", ""], *rows])
+    numbers = range(1, students + 1)
+    rows = [[_name(n), str(_user(n)), f"sim{n:03d}", "Simulated", ""] for n in numbers]
+    header = ["Student", "ID", "SIS Login ID", "Section", "Hand fitting (4100)"]
+    write_sheet(path, header, [["    Points Possible", "", "", "", "100.00"], *rows])
 
 
 def write_download(path: Path, lesson: str, students: int) -> None:

@@ -9,12 +9,12 @@ from typing import Any
 
 import numpy as np
 
+from olslab.checking.statements import statements
 from olslab.keys import KEY_CELL, KEY_VARIABLE, normal_key
 from olslab_teach import catalogue
 from olslab_teach.authoring.release import STARTER_MARK, release_notebook
 from olslab_teach.authoring.source import source_notebook
 from olslab_teach.cohort.wrong_code import wrong_answers
-from olslab_teach.grading.statements import statements
 from olslab_teach.spec import Choice, Exercise, Function, Numbers
 
 _MARKS = re.compile(rf"^[ \t]*(### (BEGIN|END) SOLUTION|{STARTER_MARK}).*\n?", re.MULTILINE)

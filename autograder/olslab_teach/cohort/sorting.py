@@ -7,11 +7,12 @@ from dataclasses import dataclass, field
 
 from olslab_teach.cohort.contents import Content, Place
 from olslab_teach.cohort.layouts import Upload
-from olslab_teach.cohort.unpacking import Item, Parts, is_zip
+from olslab_teach.cohort.unpacking import Item, Parts, is_zip, portable
 from olslab_teach.course import EXCHANGE_FILES
 
 _COPY_NUMBER = re.compile(r"(?:\(|-|copy|v)(\d{1,3})\)?\.(?:ipynb|zip)", re.IGNORECASE)
-_LONGEST_NAME, _LONGEST_PATH = 200, 600
+# Windows allows 260 characters, and the course's own folders need some of them.
+_LONGEST_PATH = 140
 
 
 @dataclass
@@ -23,14 +24,17 @@ class Submission:
     files: dict[str, Item] = field(default_factory=dict)
     """By the name that each is filed under."""
     _folders: set[str] = field(default_factory=set)
+    _names: set[str] = field(default_factory=set)
 
     def add(self, parts: Parts, item: Item) -> bool:
         """Whether there was room for it: no other file or folder has its name."""
-        name, above = "/".join(parts), ["/".join(parts[:end]) for end in range(1, len(parts))]
-        if name in self._folders or any(own in self.files for own in [name, *above]):
+        # Windows and macOS take two names that differ only in letter case for one.
+        *above, name = ("/".join(parts[:end]).casefold() for end in range(1, len(parts) + 1))
+        if name in self._folders or not self._names.isdisjoint([name, *above]):
             return False
         self._folders.update(above)
-        self.files[name] = item
+        self._names.add(name)
+        self.files["/".join(parts)] = item
         return True
 
 
@@ -70,7 +74,7 @@ def sort_uploads(uploads: Sequence[tuple[Upload, Content | None]], usual: Place 
                 place.lesson, Submission(place.lesson, best, has_work)
             )
             entry.has_work |= has_work
-            entry.files[f"{place.notebook}.ipynb"] = best.item
+            entry.add((f"{place.notebook}.ipynb",), best.item)
         result.left += [
             (upload.item, reason)
             for upload, _ in versions[place]
@@ -100,7 +104,9 @@ def _recency(upload: Upload) -> tuple[object, ...]:
 def _add_beside(upload: Upload, submissions: list[Submission]) -> str:
     """File data or a module with each notebook that could use it, or say why not."""
     own_zip = any(map(is_zip, upload.parts))
-    if upload.parts[-1] in EXCHANGE_FILES and (own_zip or upload.sender.platform != "plain"):
+    if portable(upload.parts[-1]).casefold() in EXCHANGE_FILES and (
+        own_zip or upload.sender.platform != "plain"
+    ):
         return "a student's own timestamp does not count"
     reason = "it is not beside a notebook that was filed"
     filed = False
@@ -114,7 +120,7 @@ def _add_beside(upload: Upload, submissions: list[Submission]) -> str:
             continue
         if not _is_usable(parts):
             reason = "its name cannot be used"
-        elif submission.add(parts, upload.item):
+        elif submission.add(tuple(map(portable, parts)), upload.item):
             filed = True
         else:
             reason = "another file has its name"
@@ -122,8 +128,5 @@ def _add_beside(upload: Upload, submissions: list[Submission]) -> str:
 
 
 def _is_usable(parts: Parts) -> bool:
-    lengths = [len(part.encode()) for part in parts]
-    hidden = any(part.startswith(".") for part in parts)
-    return (
-        not hidden and max(lengths) <= _LONGEST_NAME and sum(lengths) + len(parts) <= _LONGEST_PATH
-    )
+    hidden = any(portable(part).startswith(".") for part in parts)
+    return not hidden and len("/".join(parts).encode()) <= _LONGEST_PATH

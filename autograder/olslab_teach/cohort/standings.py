@@ -1,7 +1,7 @@
-"""Where each student stands on each lesson, for the export and the report."""
+"""Where each student stands on each lesson. Every page, file and summary takes it from here."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from enum import StrEnum
@@ -9,13 +9,18 @@ from enum import StrEnum
 from nbgrader.api import Gradebook
 
 from olslab.errors import InputError
+from olslab.text import some_of
 from olslab_teach.cohort.filing import Receipt, read_receipt
-from olslab_teach.cohort.freshness import Freshness
+from olslab_teach.cohort.freshness import Found, Freshness
+from olslab_teach.cohort.layouts import is_test_student
 from olslab_teach.cohort.people import full_name
+from olslab_teach.cohort.platforms.worksheet import DRAFT, Worksheet, stored_worksheet
 from olslab_teach.course import Course
 from olslab_teach.grading.feedback import Entry, entries
 from olslab_teach.grading.gradebook import Marks, Sheet, sheets
 from olslab_teach.grading.outcome import Outcome
+
+_UNTIMED = "its time of hand-in is not known, so no late penalty was taken"
 
 
 class State(StrEnum):
@@ -42,10 +47,23 @@ class Standing:
     late: bool = False
     note: str = ""
     receipt: Receipt = field(default_factory=Receipt)
-    marks: dict[str, Marks] = field(default_factory=dict)
-    """By notebook. Marks for work that has since been replaced are left out."""
-    outcomes: dict[str, Outcome] = field(default_factory=dict)
-    """Likewise. Work that plain nbgrader graded has none."""
+    notebooks: dict[str, Found] = field(default_factory=dict)
+    """What is known of each notebook. Nothing is, for work that has since been replaced."""
+    untimed: bool = False
+    """Whether it may be late without our knowing."""
+
+    @property
+    def marks(self) -> dict[str, Marks]:
+        return {name: found.marks for name, found in self.notebooks.items() if found.marks}
+
+    @property
+    def outcomes(self) -> dict[str, Outcome]:
+        """Work that plain nbgrader graded has none."""
+        return {name: found.outcome for name, found in self.notebooks.items() if found.outcome}
+
+    @property
+    def doubts(self) -> list[str]:
+        return [doubt for found in self.notebooks.values() for doubt in found.doubts]
 
     @property
     def score(self) -> float | None:
@@ -57,9 +75,10 @@ class Standing:
 
     def score_on(self, notebook: str, exercise: Entry) -> float | None:
         """Nothing, while it waits for a person's mark."""
-        if notebook not in self.marks:
+        found = self.notebooks.get(notebook)
+        if not found or not found.marks:
             return None
-        own = [self.marks[notebook].marks.get(name) for name in exercise.points]
+        own = [found.marks.marks.get(name) for name in exercise.points]
         score = sum(mark.score for mark in own if mark)
         return score if score or all(mark and not mark.needs_marking for mark in own) else None
 
@@ -71,6 +90,10 @@ class LessonStandings:
     exercises: list[tuple[str, Entry]]
     """Those that carry points, in order, each with its notebook."""
     standings: list[Standing]
+    everyone: list[Person]
+    under_way: bool
+    """If it is not, `standings` has only those who handed it in, and nobody is missing."""
+    worksheet: Worksheet | None
 
     @property
     def max_score(self) -> float:
@@ -78,11 +101,17 @@ class LessonStandings:
 
 
 def read_standings(
-    course: Course, gradebook: Gradebook, names: Sequence[str] = ()
+    course: Course,
+    gradebook: Gradebook,
+    names: Sequence[str] = (),
+    *,
+    only: str = "",
+    unchanged: Mapping[str, Collection[str]] | None = None,
 ) -> list[LessonStandings]:
     """Of the lessons named, or else those that are due or that anyone has handed in.
 
-    Late penalties are settled on the way, so hold the course's lock.
+    `only` names one student. `unchanged` has, by lesson, students whose files need not be read
+    again. Extensions and late penalties are settled on the way, so hold the course's lock.
     """
     submitters = {lesson: course.students_who_submitted(lesson) for lesson in course.lessons(names)}
     people = {own: Person(own) for ids in submitters.values() for own in ids}
@@ -90,53 +119,119 @@ def read_standings(
         people[row.id] = Person(row.id, full_name(row), row.email or "", row.lms_user_id or "")
     if not people:
         raise InputError("The course has no students yet. Start with `olslab-teach collect PATH`.")
-    under_way = [name for name in submitters if submitters[name] or _has_begun(gradebook, name)]
-    everyone = [people[own] for own in sorted(people)]
+    everyone = [
+        person
+        for own, person in sorted(people.items())
+        if own == only or not (only or (person.canvas_id and is_test_student(person.name)))
+    ]
+    receipts = {
+        lesson: {own: read_receipt(course, lesson, own) for own in ids if only in ("", own)}
+        for lesson, ids in submitters.items()
+    }
+    begun = [name for name in submitters if submitters[name] or _is_due_or_graded(gradebook, name)]
+    under_way = [name for name in begun if _is_under_way(gradebook, name, receipts)]
     return [
-        _lesson(course, sheets(gradebook, name), name, everyone, set(submitters[name]))
-        for name in (submitters if names or not under_way else under_way)
+        _lesson(
+            course,
+            gradebook,
+            lesson,
+            everyone,
+            receipts[lesson],
+            bool(names or not under_way or lesson in under_way),
+            only,
+            (unchanged or {}).get(lesson, ()),
+        )
+        for lesson in (submitters if names or not begun else begun)
     ]
 
 
-def _has_begun(gradebook: Gradebook, lesson: str) -> bool:
-    entry = gradebook.find_assignment(lesson)
-    is_due = entry.duedate and entry.duedate < datetime.now(UTC).replace(tzinfo=None)
-    return bool(is_due or entry.num_submissions)
+def untimed_notice(lesson: LessonStandings) -> str:
+    if students := [one.person.id for one in lesson.standings if one.untimed]:
+        return (
+            f"The lesson has a due date, but {len(students)} submissions have no time of hand-in, "
+            f"so no late penalty was taken ({some_of(students)})."
+        )
+    return ""
+
+
+def _is_due(gradebook: Gradebook, lesson: str) -> bool:
+    due = gradebook.find_assignment(lesson).duedate
+    return bool(due and due < datetime.now(UTC).replace(tzinfo=None))
+
+
+def _is_due_or_graded(gradebook: Gradebook, lesson: str) -> bool:
+    return _is_due(gradebook, lesson) or bool(gradebook.find_assignment(lesson).num_submissions)
+
+
+def _is_under_way(
+    gradebook: Gradebook, lesson: str, receipts: Mapping[str, Mapping[str, Receipt]]
+) -> bool:
+    """Whether the class is doing it.
+
+    Work sent for another lesson, or by one student, does not count.
+    """
+    own = [receipt for receipt in receipts[lesson].values() if not receipt.is_stray]
+    enough = min(2, max(map(len, receipts.values())) / 2)
+    return _is_due(gradebook, lesson) or len(own) >= enough or not receipts[lesson]
 
 
 def _lesson(
-    course: Course, parts: list[Sheet], lesson: str, people: list[Person], submitters: set[str]
+    course: Course,
+    gradebook: Gradebook,
+    lesson: str,
+    everyone: list[Person],
+    receipts: Mapping[str, Receipt],
+    under_way: bool,
+    only: str,
+    unchanged: Collection[str],
 ) -> LessonStandings:
-    judges = [Freshness(course, sheet) for sheet in parts]
-    standings = [_standing(course, lesson, judges, one, one.id in submitters) for one in people]
+    parts, worksheet = sheets(gradebook, lesson), stored_worksheet(gradebook, lesson)
+    listed = worksheet.participants if worksheet else {}
+    extensions = {
+        own: datetime.fromisoformat(one.extension) for own, one in listed.items() if one.extension
+    }
+    for sheet in parts[:1]:  # An extension is for all of a lesson's notebooks.
+        sheet.extend(extensions)
+    judges = [Freshness(course, sheet, only, unchanged) for sheet in parts]
+    is_due = _is_due(gradebook, lesson)
+    standings = []
+    for person in (one for one in everyone if under_way or one.id in receipts):
+        receipt, row = receipts.get(person.id), listed.get(person.id)
+        if row and row.draft and (not receipt or receipt.platform == "moodle"):
+            standings.append(Standing(person, note=DRAFT))
+        else:
+            standings.append(_standing(judges, person, receipt, bool(row and row.late), is_due))
     exercises = [(sheet.notebook, entry) for sheet in parts for entry in _exercises(course, sheet)]
-    return LessonStandings(lesson, parts, exercises, standings)
+    return LessonStandings(lesson, parts, exercises, standings, everyone, under_way, worksheet)
 
 
 def _standing(
-    course: Course, lesson: str, judges: list[Freshness], person: Person, submitted: bool
+    judges: list[Freshness], person: Person, receipt: Receipt | None, told_late: bool, is_due: bool
 ) -> Standing:
-    receipt = read_receipt(course, lesson, person.id) if submitted else Receipt()
-    standing = Standing(person, receipt=receipt, late=receipt.late)
-    unreadable = []
+    """`receipt` is None if nothing is handed in. `told_late` is what Moodle says."""
+    standing = Standing(person, receipt=receipt or Receipt())
+    standing.late = bool(receipt and (receipt.late or told_late))
     for judge in judges:
-        found = judge.look_at(person.id, submitted)
+        found = judge.look_at(person.id, receipt)
         if found.waiting:
-            return Standing(person, State.NOT_GRADED, receipt.late, found.waiting, receipt)
-        if found.outcome:
-            standing.outcomes[judge.notebook] = found.outcome
-        if found.unreadable:
-            unreadable.append(receipt.trouble or found.unreadable)
-        elif found.marks:
-            standing.marks[judge.notebook] = found.marks
-            standing.late |= found.marks.seconds_late > 0
-    to_mark = [name for marks in standing.marks.values() for name in marks.needs_marking]
-    standing.note = "; ".join(
-        unreadable + [f"to mark: {', '.join(sorted(to_mark))}"] * bool(to_mark)
-    )
-    if not standing.marks:
-        standing.state = State.UNREADABLE if unreadable else State.MISSING
-    elif standing.note:
+            return Standing(
+                person, State.NOT_GRADED, standing.late, found.waiting, standing.receipt
+            )
+        if found.marks or found.unreadable:
+            standing.notebooks[judge.notebook] = found
+    marks = standing.marks.values()
+    standing.late |= any(own.seconds_late for own in marks)
+    # Canvas marks late work itself, and takes its own penalty.
+    timed = standing.receipt.platform == "canvas" or all(own.has_time for own in marks)
+    standing.untimed = is_due and not timed
+
+    to_mark = sorted(name for own in marks for name in own.needs_marking)
+    open_points = [found.unreadable for found in standing.notebooks.values() if found.unreadable]
+    open_points += [f"to mark: {', '.join(to_mark)}"] * bool(to_mark)
+    standing.note = "; ".join(open_points + standing.doubts + [_UNTIMED] * standing.untimed)
+    if not marks:
+        standing.state = State.UNREADABLE if open_points else State.MISSING
+    elif open_points:
         standing.state = State.NEEDS_MARKING
     else:
         standing.state = State.LATE if standing.late else State.GRADED

@@ -13,6 +13,8 @@ from datetime import datetime
 from itertools import count
 from pathlib import Path
 
+from pathvalidate import sanitize_filename
+
 from olslab.errors import InputError
 from olslab_teach.sandbox.limits import MEGABYTE
 from olslab_teach.sandbox.session import printable
@@ -62,6 +64,11 @@ class _Room:
 
 def is_zip(name: str) -> bool:
     return name.casefold().endswith(".zip")
+
+
+def portable(name: str) -> str:
+    """A file's or folder's name that Linux, macOS and Windows all take as one plain name."""
+    return str(sanitize_filename(name, replacement_text="_", platform="universal")) or "_"
 
 
 class Unpacker:

@@ -27,7 +27,7 @@ def mark_notebook(path: Path, limits: Limits) -> tuple[str, str]:
     modules = {module.name: module.read_bytes() for module in path.parent.glob("*.py")}
     graded = assess(Job(template, path.name, {path.name: data}, modules, limits))
     if not graded.notebook:
-        raise InputError(f"{path} cannot be marked: {graded.outcome.unreadable}.")
+        raise InputError(f"{path} cannot be marked: {graded.failure or graded.outcome.unreadable}.")
     scores = graded.outcome.scores
     marks = Marks({name: Mark(score or 0.0, score is None) for name, score in scores.items()})
     tested = [entry for entry in entries(graded.notebook) if entry.verdicts]

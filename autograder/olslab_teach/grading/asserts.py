@@ -3,12 +3,12 @@
 import math
 
 from olslab.checking.answers import Reply
+from olslab.checking.statements import statements
 from olslab.checking.values import leaves
 from olslab.checking.verdict import Status, Verdict
 from olslab_teach.grading.execution import Execution
-from olslab_teach.grading.judging import Result
+from olslab_teach.grading.judging import Result, stopped
 from olslab_teach.grading.repair import Part
-from olslab_teach.grading.statements import statements
 
 
 def run_asserts(
@@ -37,7 +37,7 @@ def run_asserts(
 
 def _result(reply: Reply, points: float) -> Result:
     if reply.trouble == "halted":
-        return Result(Verdict(Status.WRONG, reply.detail, mistake=reply.detail), 0.0)
+        return Result(Verdict(Status.WRONG, reply.detail), 0.0, doubt=stopped(reply.detail))
     if reply.detail.startswith("NotImplementedError"):
         return Result(Verdict(Status.NOT_TRIED, "The answer is still the stub."), 0.0)
     if reply.trouble:

@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 
+from olslab.checking.practice import BESIDE_NOTEBOOK
+from olslab.checking.verdict import Status
 from olslab.errors import InputError
 from olslab_teach.grading.asserts import run_asserts
 from olslab_teach.grading.autograded import Json, autograded_notebook
@@ -17,6 +19,8 @@ from olslab_teach.grading.repair import Part, Repaired, repair
 from olslab_teach.grading.template import Template
 from olslab_teach.sandbox.launchers import Launcher, launcher
 from olslab_teach.sandbox.limits import Limits
+
+_PRACTICE = f"{BESIDE_NOTEBOOK}/*.json"
 
 
 @dataclass(frozen=True)
@@ -37,6 +41,8 @@ class Graded:
     outcome: Outcome
     notebook: Json | None = None
     """For `autograded/`. An unreadable submission has none."""
+    failure: str = ""
+    """What went wrong with the grader. Then nothing is known of the submission."""
 
 
 def assess(job: Job) -> Graded:
@@ -52,7 +58,12 @@ def assess(job: Job) -> Graded:
 
 
 def failed(cause: str) -> Graded:
-    return Graded(Outcome(unreadable=f"the grader failed on it ({cause})"))
+    return Graded(Outcome(), failure=cause)
+
+
+def answer_digests(job: Job) -> dict[str, str]:
+    """`Outcome.answers`, without running anything. Raises `UnreadableError` as grading would."""
+    return _outcome(_choose(job).parts, {}).answers
 
 
 def _choose(job: Job) -> Repaired:
@@ -86,14 +97,15 @@ def _choose(job: Job) -> Repaired:
 def _grade(job: Job, repaired: Repaired) -> Graded:
     parts = repaired.parts
     runners = _launcher(job.limits, job.template.imports, job.private, os.getpid())
-    with Execution(runners, job.files | job.template.files) as execution:
+    given = job.files | job.template.files
+    files = {name: data for name, data in given.items() if not Path(name).match(_PRACTICE)}
+    with Execution(runners, files) as execution:
         results, key = judge_exercises(job.template, parts, execution, job.limits.seconds)
         asserted, replies = run_asserts(parts, execution)
     results |= asserted
     outcome = _outcome(parts, results)
     outcome.key, outcome.grader, outcome.limits = key, job.template.grader, job.limits.amounts()
     outcome.repairs = repaired.repairs + [r.repair for r in results.values() if r.repair]
-    outcome.doubts = sorted({result.doubt for result in results.values()} - {""})
     return Graded(outcome, autograded_notebook(job.template, parts, results, replies))
 
 
@@ -118,8 +130,10 @@ def _outcome(parts: list[Part], results: dict[int, Result]) -> Outcome:
             verdict = results[place].verdict
             outcome.scores[name] = results[place].share * (slot.points or 0)
             outcome.statuses[name] = verdict.status.value
-            if verdict.mistake:
+            if verdict.mistake and verdict.status is Status.WRONG:
                 outcome.mistakes[name] = verdict.mistake
+            if results[place].doubt:
+                outcome.doubt(name, results[place].doubt)
         elif slot.is_answer and slot.points is not None:
             outcome.scores[name] = None if cell else 0.0
         elif slot.points is not None:

@@ -1,9 +1,10 @@
-"""`olslab-teach grade`: grades what is new or changed, and brings the feedback up to date."""
+"""`olslab-teach grade`: grades what is new or changed."""
 
 import json
 import time
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
 
@@ -11,9 +12,9 @@ from tqdm import tqdm
 
 from olslab.checking.answers import Namespace
 from olslab_teach.course import Course, write_whole
-from olslab_teach.grading.assess import Graded, Job
-from olslab_teach.grading.feedback import write_feedback
-from olslab_teach.grading.gradebook import Marks, Sheet, sheets
+from olslab_teach.grading.assess import Graded, Job, answer_digests, assess
+from olslab_teach.grading.cells import UnreadableError
+from olslab_teach.grading.gradebook import Record, Sheet, sheets
 from olslab_teach.grading.outcome import Outcome
 from olslab_teach.grading.submissions import fingerprint, load_job, load_template, submitted_at
 from olslab_teach.grading.template import Template
@@ -27,11 +28,12 @@ _SAVE_EVERY_SECONDS = 1.0
 class Run:
     """What a run did for one notebook of a lesson."""
 
-    sheet: Sheet
+    lesson: str
+    notebook: str
     students: list[str]
-    graded: list[str] = field(default_factory=list)
-    outcomes: dict[str, Outcome] = field(default_factory=dict)
-    marks: dict[str, Marks] = field(default_factory=dict)
+    graded: dict[str, Outcome] = field(default_factory=dict)
+    failed: dict[str, str] = field(default_factory=dict)
+    """By student, what went wrong with the grader. Nothing is recorded for them."""
 
 
 def grade(
@@ -42,25 +44,38 @@ def grade(
         for lesson in course.lessons(lessons):
             students = course.students_who_submitted(lesson)
             for sheet in sheets(gradebook, lesson) if students else []:
-                run = Run(sheet, students)
-                _Grading(course, run, limits, force).finish(workers)
-                run.marks, run.outcomes = sheet.settle_penalties(course.config), sheet.outcomes()
-                write_feedback(course, sheet, run.marks, run.outcomes)
-                runs.append(run)
+                runs.append(_Grading(course, sheet, students, limits, force).finish(workers))
     return runs
 
 
-class _Grading:
-    def __init__(self, course: Course, run: Run, limits: Limits, force: bool) -> None:
-        self._course, self._run, self._limits, self._sheet = course, run, limits, run.sheet
-        self._template = load_template(course, run.sheet, limits)
-        self._done = {} if force else self._already_graded()
-        self._started: dict[str, tuple[datetime | None, str]] = {}
-        self._unsaved: list[tuple[str, datetime | None, Outcome]] = []
-        name = self._sheet.notebook
-        self._bar = tqdm(total=len(run.students), desc=name, unit=" notebooks", disable=None)
+def grade_one(course: Course, lesson: str, notebook: str, student: str) -> list[str]:
+    """Grade in this process, and return the repairs and doubts. Raises if there are no marks."""
+    limits = Limits.from_settings(course.config.Sandbox)
+    with course.locked(), course.gradebook() as gradebook:
+        sheet = Sheet(gradebook, lesson, notebook)
+        run = _Grading(course, sheet, [student], limits, force=True).finish(
+            lambda jobs: ((own, assess(job)) for own, job in jobs)
+        )
+        sheet.settle_penalties(course.config, student)
+    if cause := run.failed.get(student) or run.graded[student].unreadable:
+        raise UnreadableError(cause)
+    return run.graded[student].repairs + run.graded[student].doubts
 
-    def finish(self, workers: Workers) -> None:
+
+class _Grading:
+    def __init__(
+        self, course: Course, sheet: Sheet, students: list[str], limits: Limits, force: bool
+    ) -> None:
+        self._course, self._sheet, self._limits = course, sheet, limits
+        self._run = Run(sheet.lesson, sheet.notebook, students)
+        self._template = load_template(course, sheet, limits)
+        self._earlier = sheet.outcomes(students[0] if len(students) == 1 else "")
+        self._done = {} if force else self._already_graded()
+        self._started: dict[str, tuple[datetime | None, str, dict[str, str]]] = {}
+        self._unsaved: list[Record] = []
+        self._bar = tqdm(total=len(students), desc=sheet.notebook, unit=" notebooks", disable=None)
+
+    def finish(self, workers: Workers) -> Run:
         saved = time.monotonic()
         try:
             for student, graded in workers(self._jobs()):
@@ -71,13 +86,14 @@ class _Grading:
         finally:
             self._bar.close()
             self._save()
+        return self._run
 
     def _already_graded(self) -> dict[str, str]:
         """Higher limits are a reason to grade again. Lower ones must not take marks away."""
         in_gradebook = self._sheet.marks()
         return {
             student: outcome.fingerprint
-            for student, outcome in self._sheet.outcomes().items()
+            for student, outcome in self._earlier.items()
             if outcome.grader == self._template.grader
             and not self._limits.allow_more_than(outcome.limits)
             and student in in_gradebook
@@ -91,7 +107,7 @@ class _Grading:
                 timestamp = submitted_at(self._course, self._sheet.lesson, student)
                 job = load_job(self._course, self._sheet, template, student, self._limits)
             except (OSError, ValueError) as error:
-                self._started[student] = None, ""
+                self._started[student] = None, "", {}
                 self._keep(student, Graded(Outcome(unreadable=str(error))))
                 continue
             digest = fingerprint(job, timestamp)
@@ -100,26 +116,36 @@ class _Grading:
                 continue
             if not self._run.graded and not self._started:
                 _work_out_hidden_cases(template)
-            self._started[student] = timestamp, digest
+            self._started[student] = timestamp, digest, self._marked_elsewhere(student, job)
             yield student, job
+
+    def _marked_elsewhere(self, student: str, job: Job) -> dict[str, str]:
+        """Plain nbgrader leaves no outcome, but its graded copy shows what it marked."""
+        if student not in self._earlier:
+            with suppress(OSError, UnreadableError):
+                copy = {job.expected_name: self._path(student).read_bytes()}
+                return answer_digests(replace(job, notebooks=copy))
+        return {}
 
     def _keep(self, student: str, graded: Graded) -> None:
         """The file comes first: a notebook counts as graded once the gradebook says so."""
-        timestamp, graded.outcome.fingerprint = self._started.pop(student)
+        timestamp, graded.outcome.fingerprint, marked = self._started.pop(student)
+        self._bar.update()
+        if graded.failure:
+            self._run.failed[student] = graded.failure
+            return
         if graded.notebook:
             write_whole(self._path(student), json.dumps(graded.notebook).encode())
             self._course.copy_exchange_files(self._sheet.lesson, student, "autograded")
-        self._unsaved.append((student, timestamp, graded.outcome))
-        self._run.graded.append(student)
-        self._bar.update()
+        self._unsaved.append(Record(student, timestamp, graded.outcome, marked))
+        self._run.graded[student] = graded.outcome
 
     def _save(self) -> None:
         self._sheet.record(self._unsaved)
         self._unsaved = []
 
     def _path(self, student: str) -> Path:
-        folder = self._course.folder("autograded", self._sheet.lesson, student)
-        return folder / f"{self._sheet.notebook}.ipynb"
+        return self._course.graded_copy(self._sheet.lesson, student, self._sheet.notebook)
 
 
 def _work_out_hidden_cases(template: Template) -> None:

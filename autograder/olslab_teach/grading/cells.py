@@ -10,6 +10,13 @@ from olslab_teach.sandbox.session import printable
 
 MOST_CELLS = 5000
 _BASE64 = re.compile(r"[A-Za-z0-9+/=\n]+")
+_OTHER_KINDS = {
+    rb"%PDF": "a PDF file",
+    rb"PK\x03\x04": "a zip file or an Office document",
+    rb"\x89PNG|\xff\xd8\xff": "a picture",
+    rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|!--|meta|head|body|div|p\b|a\b)": "a web page (HTML)",
+    rb"(?ms)[^{]*?^(#!/|# %%|# In\[|import \w|from \w\S* import|def \w)": "a Python script",
+}
 
 
 class UnreadableError(Exception):
@@ -33,9 +40,15 @@ def read_cells(data: bytes, limits: Limits) -> list[Cell]:
         raise UnreadableError("it is empty")
     try:
         notebook = json.loads(data.decode(json.detect_encoding(data), "replace"), strict=False)
-    except (ValueError, RecursionError) as error:
-        raise UnreadableError(f"it is damaged, or no notebook ({error})") from None
+    except (ValueError, RecursionError):
+        raise UnreadableError(what_it_is(data)) from None
     return cells_of(notebook, limits)
+
+
+def what_it_is(data: bytes) -> str:
+    """Of a file that is no readable notebook. Its content counts, since people rename files."""
+    kind = next((kind for sign, kind in _OTHER_KINDS.items() if re.match(sign, data[:4096])), "")
+    return f"it is {kind}, not a notebook" if kind else "it is damaged, or it is not a notebook"
 
 
 def cells_of(notebook: Any, limits: Limits) -> list[Cell]:

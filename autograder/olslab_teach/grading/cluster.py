@@ -70,20 +70,30 @@ def _compare(machine: str, theirs: str, ours: str) -> None:
 def _spread(
     client: distributed.Client, waiting: Iterator[tuple[str, Job]]
 ) -> Iterator[tuple[str, Graded]]:
-    running: dict[distributed.Future, str] = {}
-    ours = version("olslab")
+    running: dict[distributed.Future, tuple[str, Job]] = {}
+    ours, retried = version("olslab"), set()
+
+    def submit(student: str, job: Job) -> None:
+        sent = pickle.dumps(job), ours, job.template.grader
+        running[client.submit(_assess_on_worker, *sent, pure=False)] = student, job
+
     while True:
         room = 3 * max(1, len(client.nthreads())) - len(running)
         for student, job in islice(waiting, max(0, room)):
-            sent = pickle.dumps(job), ours, job.template.grader
-            running[client.submit(_assess_on_worker, *sent, pure=False)] = student
+            submit(student, job)
         if not running:
             return
         try:
             done = distributed.wait(list(running), WORKERLESS_SECONDS, "FIRST_COMPLETED").done
             for future in done:
                 graded = _result(future)
-                yield running.pop(future), graded
+                student, job = running.pop(future)
+                # Dask blames every job that a dying worker held, the waiting ones too.
+                if graded.failure and student not in retried:
+                    retried.add(student)
+                    submit(student, job)
+                else:
+                    yield student, graded
         except TimeoutError:
             if not client.nthreads():
                 raise _stopped("The cluster has no workers") from None
@@ -93,7 +103,7 @@ def _result(future: distributed.Future) -> Graded:
     try:
         return future.result(WORKERLESS_SECONDS)
     except distributed.KilledWorker:
-        return failed("its worker died")
+        return failed("its workers kept dying")
 
 
 def _assess_on_worker(pickled: bytes, olslab_version: str, grader: str) -> Graded:

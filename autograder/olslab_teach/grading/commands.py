@@ -12,7 +12,7 @@ from olslab_teach.options import PATH, course_option
 @click.argument("lessons", metavar="[LESSON]...", nargs=-1)
 @course_option
 @click.option("--force", is_flag=True, help="Grade unchanged submissions again too.")
-@click.option("--seconds", type=float, help="The time for one exercise.  [default: 10]")
+@click.option("--seconds", type=float, help="Processor time for one exercise.  [default: 10]")
 @click.option("--memory-mb", type=float, help="The memory for one notebook.  [default: 2048]")
 @click.option("--jobs", type=click.IntRange(1), help="Notebooks at once.  [default: every core]")
 @click.option("--scheduler", metavar="ADDRESS", help="Spread the work over this Dask cluster.")
@@ -30,6 +30,8 @@ def grade(
 
     Run it again after marking by hand, and the pages gain your marks and comments.
     """
+    from olslab_teach.cohort.pages import write_pages
+    from olslab_teach.cohort.standings import read_standings
     from olslab_teach.course import Course
     from olslab_teach.grading import batch, workers
     from olslab_teach.grading.summary import summary
@@ -46,7 +48,15 @@ def grade(
 
         spread = partial(on_cluster, address=scheduler)
     try:
-        click.echo(summary(batch.grade(course, lessons, limits, spread, force=force)))
+        with course.locked():
+            runs = batch.grade(course, lessons, limits, spread, force=force)
+            failed = {student for run in runs for student in run.failed}
+            fresh = {run.lesson: set(run.students) - failed for run in runs}
+            with course.gradebook() as gradebook:
+                found = read_standings(course, gradebook, [*fresh], unchanged=fresh) if runs else []
+                for lesson in found:
+                    write_pages(course, lesson)
+        click.echo(summary(runs, found))
     except KeyboardInterrupt:
         click.echo("\nStopped. What was graded is saved; run it again to go on.", err=True)
         raise SystemExit(130) from None

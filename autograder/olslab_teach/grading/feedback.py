@@ -1,6 +1,5 @@
 """The feedback page: each answer, its marks, the named mistake and the marker's comment."""
 
-import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -14,15 +13,15 @@ from nbgrader.utils import compute_checksum
 
 from olslab.checking.verdict import Status, Verdict
 from olslab.keys import KEY_CELL
-from olslab_teach.course import Course, write_whole
 from olslab_teach.grading.autograded import Json
-from olslab_teach.grading.gradebook import Mark, Marks, Sheet
-from olslab_teach.grading.markup import inert_html
-from olslab_teach.grading.outcome import Outcome
+from olslab_teach.grading.gradebook import Mark, Marks
+from olslab_teach.grading.markup import inert_html, teachers_html
 
 _PAGES = Environment(
     loader=FileSystemLoader(Path(__file__).parent), autoescape=True, auto_reload=False
 )
+_PAGES.filters["learners"] = lambda text: Markup(inert_html(text))
+_PAGES.filters["teachers"] = lru_cache(maxsize=64)(lambda text: Markup(teachers_html(text)))
 _HEADING = re.compile(r"^(#{1,3}) (.+)$", re.MULTILINE)
 _RUBRIC = re.compile(
     r"^[^\n]*BEGIN MARK SCHEME[^\n]*$(.*?)^[^\n]*END MARK SCHEME[^\n]*$", re.M | re.S
@@ -45,6 +44,8 @@ class Entry:
     points: dict[str, float] = field(default_factory=dict)
     """By the grade id of each of its graded cells."""
     verdicts: list[Verdict] = field(default_factory=list)
+    is_tested: bool = False
+    mark: Mark = field(default_factory=lambda: Mark(0.0, False))
 
 
 def entries(notebook: Json) -> Iterator[Entry]:
@@ -74,8 +75,11 @@ def entries(notebook: Json) -> Iterator[Entry]:
         if entry and (roles.get("grade") or roles.get("task")):
             entry.points[name] = float(roles["points"])
             entry.code = ours.get("code") or entry.code
+            entry.is_tested |= cell["cell_type"] == "code" and not roles.get("solution")
             if verdict := ours.get("verdict"):
                 entry.verdicts.append(Verdict(**verdict | {"status": Status(verdict["status"])}))
+            else:
+                entry.verdicts += list(_announced(cell))[-1:]
     if entry:
         yield entry
 
@@ -86,50 +90,53 @@ def feedback_page(
     """No test's code is on the page, and a rubric only if `rubrics` is set."""
     shown = list(entries(notebook))
     for entry in shown:
+        own = [marks.marks[name] for name in entry.points if name in marks.marks]
+        entry.mark = Mark(
+            sum(mark.score for mark in own),
+            any(mark.needs_marking for mark in own),
+            any(mark.by_hand for mark in own),
+        )
         entry.comment = marks.comments.get(entry.grade_id, "")
+        if entry.is_tested and (entry.mark.by_hand or not entry.verdicts):
+            entry.verdicts = [_following_the_mark(entry)]
     return _PAGES.get_template("feedback.html").render(
         lesson=lesson,
         student=student,
         entries=shown,
         marks=marks,
-        mark_of=lambda entry: _total(
-            [marks.marks[name] for name in entry.points if name in marks.marks]
-        ),
         most=sum(sum(entry.points.values()) for entry in shown),
         rubrics=rubrics,
-        markdown=_markdown,
     )
 
 
-def write_feedback(
-    course: Course, sheet: Sheet, marks: dict[str, Marks], outcomes: dict[str, Outcome]
-) -> None:
-    """Write the page of each student whom we graded, from the marks and comments of today."""
-    for student in sorted(outcomes):
-        graded = course.folder("autograded", sheet.lesson, student) / f"{sheet.notebook}.ipynb"
-        if reason := outcomes[student].unreadable:
-            template = _PAGES.get_template("feedback.html")
-            page = template.render(lesson=sheet.notebook, student=student, unreadable=reason)
-        elif student in marks and graded.exists():
-            notebook = json.loads(graded.read_bytes())
-            page = feedback_page(notebook, marks[student], sheet.notebook, student)
-        else:
-            continue
-        folder = course.folder("feedback", sheet.lesson, student)
-        write_whole(folder / f"{sheet.notebook}.html", page.encode(errors="replace"))
-        course.copy_exchange_files(sheet.lesson, student, "feedback")
+def ungraded_page(lesson: str, student: str, *, unreadable: str = "", waiting: str = "") -> str:
+    """Give one of the two reasons."""
+    return _PAGES.get_template("feedback.html").render(
+        lesson=lesson, student=student, unreadable=unreadable, waiting=waiting
+    )
+
+
+def _following_the_mark(entry: Entry) -> Verdict:
+    """For a mark that no verdict of the grader stands behind."""
+    score, most = entry.mark.score, sum(entry.points.values())
+    status = Status.RIGHT if score >= most else Status.PARTLY if score > 0 else Status.WRONG
+    if not entry.mark.by_hand:
+        return Verdict(status, f"The tests give {score:g} of {most:g} points.")
+    found = [own for own in entry.verdicts if own.status is Status.WRONG and score < most]
+    lines = ["A marker set this mark.", *(f"The tests found: {own.message}" for own in found)]
+    return Verdict(status, "\n".join(lines), [row for own in found for row in own.evidence])
+
+
+def _announced(cell: Json) -> Iterator[Verdict]:
+    """The verdict that a hidden test displayed, in a notebook that plain nbgrader graded."""
+    for output in cell.get("outputs", []):
+        status = str(output.get("metadata", {}).get("olslab", {}).get("status")).upper()
+        if status in Status.__members__:
+            text = "".join(output["data"]["text/plain"])
+            yield Verdict(Status[status], text.partition(". ")[2])
 
 
 def _is_edited(cell: Json) -> bool:
     """For a notebook that plain nbgrader graded."""
     node = from_dict(cell | {"source": "".join(cell["source"])})
     return bool(compute_checksum(node) != node.metadata.nbgrader.get("checksum"))
-
-
-def _total(marks: list[Mark]) -> Mark:
-    return Mark(sum(mark.score for mark in marks), any(mark.needs_marking for mark in marks))
-
-
-@lru_cache(maxsize=64)
-def _markdown(text: str) -> Markup:
-    return Markup(inert_html(text))

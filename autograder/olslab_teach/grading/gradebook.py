@@ -2,7 +2,7 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, NamedTuple
@@ -25,11 +25,13 @@ _OUTCOMES = sql.Table(
 _STUDENTS, _SUBMISSIONS = api.Student.__table__, api.SubmittedAssignment.__table__
 _NOTEBOOKS, _GRADES = api.SubmittedNotebook.__table__, api.Grade.__table__
 _COMMENTS = api.Comment.__table__
+LOWERED = "no answer has changed, but grading again lowered this mark"
 
 
 class Mark(NamedTuple):
     score: float
     needs_marking: bool
+    by_hand: bool = False
 
 
 @dataclass
@@ -38,6 +40,7 @@ class Marks:
 
     marks: dict[str, Mark] = field(default_factory=dict)
     comments: dict[str, str] = field(default_factory=dict)
+    has_time: bool = False
     seconds_late: float = 0.0
     penalty: float = 0.0
 
@@ -52,6 +55,14 @@ class Marks:
     @property
     def needs_marking(self) -> list[str]:
         return [name for name, mark in self.marks.items() if mark.needs_marking]
+
+
+class Record(NamedTuple):
+    student: str
+    timestamp: datetime | None
+    outcome: Outcome
+    marked: dict[str, str]
+    """`Outcome.answers` of the work that plain nbgrader graded earlier, if it did."""
 
 
 class Sheet:
@@ -79,40 +90,60 @@ class Sheet:
         self.points = {cell.name: cell.max_score for cell in entry.grade_cells + entry.task_cells}
         self._mine = (_OUTCOMES.c.lesson == lesson) & (_OUTCOMES.c.notebook == notebook)
 
-    def outcomes(self) -> dict[str, Outcome]:
+    def outcomes(self, only: str = "") -> dict[str, Outcome]:
         """By student. A notebook that plain nbgrader graded has none."""
-        rows = self._db.execute(sql.select(_OUTCOMES).where(self._mine))
+        query = sql.select(_OUTCOMES).where(self._mine)
+        rows = self._db.execute(query.where(_OUTCOMES.c.student == only) if only else query)
         return {row.student: Outcome.from_json(row.outcome) for row in rows}
 
     def marks(self, only: str = "") -> dict[str, Marks]:
         """By student, for all who have a submission in the gradebook, or for `only` one."""
         found: dict[str, Marks] = defaultdict(Marks)
-        cells = self._cells[self._id]
+        cells, flagged, outdated = self._cells[self._id], set(), set()
         for row in self._rows(only, _NOTEBOOKS, _SUBMISSIONS.c.timestamp, _SUBMISSIONS.c.extension):
             marks = found[row.student_id]
-            marks.penalty = row.late_submission_penalty or 0.0
+            marks.penalty, marks.has_time = row.late_submission_penalty or 0.0, bool(row.timestamp)
+            if row.flagged:
+                flagged.add(row.student_id)
             if row.timestamp and self._due:
                 due = self._due + row.extension if row.extension else self._due
                 marks.seconds_late = max(0.0, (row.timestamp - due).total_seconds())
         for row in self._rows(only, _GRADES):
-            score = row.auto_score if row.manual_score is None else row.manual_score
-            score = 0.0 if score is None else score + (row.extra_credit or 0.0)
-            mark = Mark(score, row.needs_manual_grade)
-            found[row.student_id].marks[cells[_GRADES][row.cell_id]] = mark
+            name, by_hand = cells[_GRADES][row.cell_id], _is_by_hand(row)
+            # As `_regrade` leaves a mark or a comment that was given to an earlier answer.
+            if row.needs_manual_grade and row.student_id in flagged:
+                outdated.add((row.student_id, name.removesuffix("_test")))
+                by_hand = False
+            score = row.manual_score if by_hand and row.manual_score is not None else row.auto_score
+            score = 0.0 if score is None else score + by_hand * (row.extra_credit or 0.0)
+            found[row.student_id].marks[name] = Mark(score, row.needs_manual_grade, by_hand)
         for row in self._rows(only, _COMMENTS):
-            if row.manual_comment:
-                found[row.student_id].comments[cells[_COMMENTS][row.cell_id]] = row.manual_comment
+            name = cells[_COMMENTS][row.cell_id]
+            if row.manual_comment and (row.student_id, name) not in outdated:
+                found[row.student_id].comments[name] = row.manual_comment
         return dict(found)
 
-    def record(self, entries: Iterable[tuple[str, datetime | None, Outcome]]) -> None:
+    def record(self, entries: Iterable[Record]) -> None:
         """Enter each student's outcome, all or none. Manual marks and comments are kept."""
         try:
-            for student, timestamp, outcome in entries:
-                self._record(student, timestamp, outcome)
+            for entry in entries:
+                self._record(*entry)
             self._db.commit()
         except BaseException:
             self._db.rollback()
             raise
+
+    def extend(self, due_dates: Mapping[str, datetime]) -> None:
+        """Give students their own due dates, unless they have later ones. The caller commits."""
+        for student, due in due_dates.items() if self._due else ():
+            extension, column = due - self._due, _SUBMISSIONS.c.extension
+            theirs = _SUBMISSIONS.update().where(
+                _SUBMISSIONS.c.assignment_id == self._lesson_id,
+                _SUBMISSIONS.c.student_id == student,
+                column.is_(None) | (column < extension),
+            )
+            if due > self._due:
+                self._db.execute(theirs, {"extension": extension})
 
     def rename(self, old: str, new: str) -> None:
         """Move a student's outcome to another id. The caller commits."""
@@ -140,12 +171,14 @@ class Sheet:
         self._db.commit()
         return everyone
 
-    def _record(self, student: str, timestamp: datetime | None, outcome: Outcome) -> None:
+    def _record(
+        self, student: str, timestamp: datetime | None, outcome: Outcome, marked: dict[str, str]
+    ) -> None:
         if not self._db.scalar(sql.select(_STUDENTS.c.id).where(_STUDENTS.c.id == student)):
             self._db.execute(_STUDENTS.insert(), {"id": student})
         theirs = self._mine & (_OUTCOMES.c.student == student)
         stored = self._db.scalar(sql.select(_OUTCOMES.c.outcome).where(theirs))
-        earlier = Outcome.from_json(stored).answers if stored else {}
+        earlier = Outcome.from_json(stored).answers if stored else marked
         if outcome.unreadable:
             outcome.answers = earlier  # For comparing the next readable one with what was marked.
         elif notebook := self._find(student):
@@ -176,7 +209,7 @@ class Sheet:
                     self._db.execute(table.insert(), rows)
 
     def _regrade(self, notebook: str, outcome: Outcome, earlier: dict[str, str]) -> None:
-        """A manual mark or comment whose answer has changed is kept, and flagged for a look."""
+        """A mark or comment whose answer has changed is kept, and counts once it is resolved."""
         cells = self._cells[self._id]
         changed = {name for name in earlier if earlier[name] != outcome.answers.get(name)}
         stale = []
@@ -188,12 +221,14 @@ class Sheet:
         for row in self._cell_rows(_GRADES, notebook):
             name = cells[_GRADES][row.cell_id]
             values = _automatic_grade(outcome, name)
-            if row.manual_score is not None or row.extra_credit:
-                if name in changed or values["auto_score"] != row.auto_score:
-                    stale.append(name)
+            then, now = row.auto_score, values["auto_score"]
+            if _is_by_hand(row):
+                stale += [name] * (name in changed or (bool(changed) and now != then))
                 values["needs_manual_grade"] = row.needs_manual_grade
-            elif row.auto_score == values["auto_score"] and name not in changed:
+            elif then == now and name not in changed:
                 values["needs_manual_grade"] |= row.needs_manual_grade
+            elif earlier and not changed and (now or 0) < (then or 0):
+                outcome.doubt(name, f"{LOWERED} from {then:g} to {now or 0:g}")
             if name in stale:
                 values["needs_manual_grade"] = True
                 outcome.repairs.append(f"{name}: changed since it was marked by hand")
@@ -237,6 +272,10 @@ def sheets(gradebook: api.Gradebook, lesson: str) -> list[Sheet]:
     """One for each of a lesson's notebooks. Ours have one; an instructor's own may have more."""
     notebooks = [notebook.name for notebook in gradebook.find_assignment(lesson).notebooks]
     return [Sheet(gradebook, lesson, notebook) for notebook in notebooks]
+
+
+def _is_by_hand(grade: Any) -> bool:
+    return grade.manual_score is not None or bool(grade.extra_credit)
 
 
 def _automatic_grade(outcome: Outcome, name: str) -> dict[str, Any]:

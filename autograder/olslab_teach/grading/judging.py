@@ -1,13 +1,12 @@
 """Judges the exercises that have a spec. The judge stays here; only plain values come to it."""
 
-import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from olslab.checking.answers import Reply
+from olslab.checking.answers import IMPORT_ERRORS, Reply
 from olslab.checking.forms import read_key
-from olslab.checking.functions import error_evidence
+from olslab.checking.functions import error_evidence, once_edited
 from olslab.checking.verdict import Status, Verdict
 from olslab.keys import KEY_VARIABLE
 from olslab_teach.grading.execution import Execution
@@ -20,7 +19,7 @@ from olslab_teach.spec import Choice, Exercise
 _MOST_VERSIONS = 3
 # Second chances for a whole notebook get the time of this many exercises.
 _SECOND_CHANCES = 6
-_SOMETHING_IS_ABSENT = ("NameError", "ModuleNotFoundError", "ImportError", "FileNotFoundError")
+_SOMETHING_IS_ABSENT = ("NameError", "FileNotFoundError", *IMPORT_ERRORS)
 
 
 @dataclass(frozen=True)
@@ -35,12 +34,21 @@ class Result:
     """Why the lost marks may be no fault of the answer."""
 
 
+def stopped(reason: str) -> str:
+    """The doubt about an answer that met a limit. The machine or the limit may be to blame."""
+    return f"it was stopped ({reason})"
+
+
 @dataclass(frozen=True)
 class _Attempt:
     plan: list[int]
     verdict: Verdict
     errors: list[str]
+    halted: str
+    """Why the runner was stopped on the way, if it was."""
     timed_out: bool
+    untried: bool
+    """Whether it behaves like the code that was handed out, edited or not."""
 
 
 class _Witness:
@@ -81,15 +89,15 @@ def judge_exercises(
         attempts[place] = _attempt(exercise, program, plans[place], execution)
     key = read_key(execution.session)
 
-    deadline = time.monotonic() + _SECOND_CHANCES * seconds
+    deadline = execution.spent + _SECOND_CHANCES * seconds
     results = {}
     for place, exercise in exercises.items():
         best = first = attempts[place]
         for plan in _second_chances(exercise, program, first):
-            if best.verdict.status is Status.RIGHT or time.monotonic() > deadline:
+            if best.verdict.status is Status.RIGHT or execution.spent > deadline:
                 break
             again = _afresh(exercise, program, plan, execution)
-            if again.verdict.status is Status.RIGHT or best.verdict.status is Status.NOT_TRIED:
+            if again.verdict.status is Status.RIGHT or best.untried:
                 best = again
         results[place] = _result(
             exercise, program, parts, execution, best, retried=best is not first
@@ -102,7 +110,7 @@ def _second_chances(exercise: Exercise, program: Program, first: _Attempt) -> It
     versions = program.versions(exercise.name)[:_MOST_VERSIONS]
     if isinstance(exercise, Choice):
         # Trying several would reward a notebook that lists its guesses.
-        versions = versions[:1] if first.errors or first.verdict.status is Status.NOT_TRIED else []
+        versions = versions[:1] if first.errors or first.untried else []
     for version in versions:
         plan = program.as_meant(exercise.name, version)
         # An error can be another answer's doing, such as memory that it never gave back.
@@ -134,16 +142,24 @@ def _attempt(
     verdict = exercise.grade(witness)
     replies = [execution.replies[program.statements[line].code] for line in plan]
     failures = [reply for reply in replies if reply.trouble]
+    own = [line for line in program.binders(exercise.name) if line in plan]
     if failures and verdict.status is Status.NOT_TRIED:
-        own = [line for line in program.binders(exercise.name) if line in plan]
         reply = execution.replies[program.statements[own[-1]].code] if own else Reply()
         mistake = "Your answer cell does not run."
         if not reply.trouble and own and own[-1] in program.learners:
             reply, mistake = failures[0], "A line that your answer needs does not run."
-        if reply.trouble:
+        if reply.trouble == "halted":
+            verdict = Verdict(Status.WRONG, reply.detail)
+        elif reply.trouble:
             verdict = Verdict(Status.WRONG, mistake, error_evidence(reply), mistake)
+    edited = own and own[-1] in program.learners and program.statements[own[-1]].is_definition
+    untried = verdict.status is Status.NOT_TRIED
+    if edited and untried:
+        verdict = once_edited(verdict)
     errors = witness.errors + [reply.detail for reply in failures]
-    return _Attempt(plan, verdict, errors, session.timed_out)
+    halts = [session.halted, *(reply.detail for reply in failures if reply.trouble == "halted")]
+    halted = next(filter(None, halts), "")
+    return _Attempt(plan, verdict, errors, halted, session.timed_out, untried)
 
 
 def _result(
@@ -165,8 +181,10 @@ def _result(
         repair = f"{exercise.name}: graded apart from the cells around it"
     code = program.statements[graded[0]].code if elsewhere else ""
     absent = [error for error in attempt.errors if error.startswith("ModuleNotFoundError")]
-    doubt = f"{exercise.name} needs what is not installed ({absent[0][:100]})" if absent else ""
+    doubt = f"it needs what is not installed ({absent[0][:100]})" if absent else ""
+    if attempt.halted:
+        doubt = stopped(attempt.halted)
     key = [execution.replies.get(program.statements[n].code) for n in program.binders(KEY_VARIABLE)]
     if exercise.personal and any(reply and reply.trouble for reply in key):
-        doubt = "the key cell does not run, so personal answers were judged without the key"
+        doubt = "the key cell does not run, so it was judged without the key"
     return Result(attempt.verdict, float(right), repair, code, "" if right else doubt)

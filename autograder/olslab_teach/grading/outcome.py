@@ -1,6 +1,7 @@
 """What grading a notebook found. It is kept in the gradebook, beside nbgrader's own tables."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 from typing import Self
 
@@ -21,7 +22,7 @@ class Outcome:
     key: str = ""
     repairs: list[str] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
-    """Lost marks that a person should look at."""
+    """Marks that a person should look at. Each starts with its exercise and a colon."""
     scores: dict[str, float | None] = field(default_factory=dict)
     """By grade id. None is for a person to mark."""
     statuses: dict[str, str] = field(default_factory=dict)
@@ -30,6 +31,14 @@ class Outcome:
     """By a test's grade id, the known mistake that the answer matches."""
     answers: dict[str, str] = field(default_factory=dict)
     """By grade id, a digest of the answer behind that mark or comment; empty if it is blank."""
+
+    def doubt(self, grade_id: str, reason: str) -> None:
+        self.doubts.append(f"{grade_id.removesuffix('_test')}: {reason}")
+
+    def open_doubts(self, marked_by_hand: Iterable[str]) -> list[str]:
+        """Those that no marker has settled by setting the mark."""
+        settled = {grade_id.removesuffix("_test") for grade_id in marked_by_hand}
+        return [doubt for doubt in self.doubts if doubt.partition(":")[0] not in settled]
 
     def to_json(self) -> str:
         return json.dumps({"format": OUTCOME_FORMAT, **asdict(self)})

@@ -4,9 +4,9 @@ import builtins
 from collections import defaultdict
 from collections.abc import Sequence
 
+from olslab.checking.statements import ANY_NAME, Statement, statements
 from olslab.keys import KEY_VARIABLE
 from olslab_teach.grading.repair import Part
-from olslab_teach.grading.statements import ANY_NAME, Statement, statements
 
 _BUILT_IN = frozenset(vars(builtins))
 

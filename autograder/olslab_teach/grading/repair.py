@@ -4,9 +4,9 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from olslab.checking.statements import bound_names, statements
 from olslab.keys import KEY_CELL
 from olslab_teach.grading.cells import Cell, UnreadableError
-from olslab_teach.grading.statements import bound_names, statements
 from olslab_teach.grading.template import Slot, Template
 
 
@@ -132,6 +132,10 @@ def _written_answer(
         if index in own and own[index].grade_id not in elsewhere:
             near += [index] * (earliest <= last <= place)
             further += [index] * (place < last <= latest)
+    # A question that the course has since reworded is no part of the answer under it.
+    question = slots[place - 1].grade_id if marked and earliest != place - 1 else ""
+    asked = [index for index in near if own[index].grade_id == question != "" and index < marked[0]]
+    near = [index for index in near if index > max(asked, default=-1)]
 
     def texts(indices: list[int]) -> list[int]:
         return [index for index in indices if own[index].kind != "code"]

@@ -65,6 +65,10 @@ def fingerprint(job: Job, timestamp: datetime | None) -> str:
     return digest.hexdigest()
 
 
+def last_changed(folder: Path) -> float:
+    return max((path.stat().st_mtime for _, path in _files(folder)), default=0.0)
+
+
 def submitted_at(course: Course, lesson: str, student: str) -> datetime | None:
     """Raises `ValueError` if the timestamp is there but is no time."""
     path = course.folder("submitted", lesson, student) / EXCHANGE_FILES[0]

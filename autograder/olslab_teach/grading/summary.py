@@ -2,41 +2,49 @@
 
 from collections.abc import Iterator, Sequence
 
-from olslab.text import one_line
+from olslab.text import one_line, some_of
+from olslab_teach.cohort.standings import LessonStandings, untimed_notice
 from olslab_teach.grading.batch import Run
 
-_MOST_NAMED = 8
 
-
-def summary(runs: Sequence[Run]) -> str:
+def summary(runs: Sequence[Run], lessons: Sequence[LessonStandings]) -> str:
     if not runs:
         return "Nothing has been handed in. File submissions with `olslab-teach collect PATH`."
     lines = [line for run in runs for line in _what_was_done(run)]
-    todo = [line for run in runs for line in _for_a_person(run)]
+    todo = [
+        f"  {run.notebook}: {student} is not graded, because the grader failed ({cause}). "
+        "Run `olslab-teach grade` again."
+        for run in runs
+        for student, cause in run.failed.items()
+    ]
+    todo += [line for lesson in lessons for line in _for_a_person(lesson)]
     lines += ["", "Needs a person:", *todo] if todo else ["", "Nothing needs a person."]
     return "\n".join(map(one_line, lines))
 
 
 def _what_was_done(run: Run) -> Iterator[str]:
-    unreadable = sum(bool(run.outcomes[student].unreadable) for student in run.graded)
+    unreadable = sum(bool(outcome.unreadable) for outcome in run.graded.values())
+    unchanged = len(run.students) - len(run.graded) - len(run.failed)
     counts = (
-        f"{len(run.graded) - unreadable} graded, {len(run.students) - len(run.graded)} unchanged"
+        f"{len(run.graded) - unreadable} graded, {unchanged} unchanged, {unreadable} unreadable"
     )
-    yield f"{run.sheet.notebook}: {counts}, {unreadable} unreadable."
-    for student in sorted(run.graded):
-        if repairs := run.outcomes[student].repairs:
-            yield f"  repaired for {student}: {'; '.join(repairs)}"
+    yield f"{run.notebook}: {counts}{f', {len(run.failed)} not graded' * bool(run.failed)}."
+    for student, outcome in sorted(run.graded.items()):
+        if outcome.repairs:
+            yield f"  repaired for {student}: {'; '.join(outcome.repairs)}"
 
 
-def _for_a_person(run: Run) -> Iterator[str]:
-    name, to_mark = run.sheet.notebook, []
-    for student in run.students:
-        if reason := run.outcomes[student].unreadable:
-            yield f"  {name}: {student} is unreadable: {reason}"
-        elif run.marks[student].needs_marking:
-            to_mark.append(student)
-        for doubt in run.outcomes[student].doubts:
-            yield f"  {name}: {student}: {doubt}"
-    if to_mark:
-        named = ", ".join(to_mark[:_MOST_NAMED]) + ", …" * (len(to_mark) > _MOST_NAMED)
-        yield f"  {name}: {len(to_mark)} to mark in formgrader ({named})"
+def _for_a_person(lesson: LessonStandings) -> Iterator[str]:
+    for name in (sheet.notebook for sheet in lesson.sheets):
+        to_mark = []
+        for one in (one for one in lesson.standings if name in one.notebooks):
+            student, found = one.person.id, one.notebooks[name]
+            if found.unreadable:
+                yield f"  {name}: {student} is unreadable: {found.unreadable}"
+            elif found.marks and found.marks.needs_marking:
+                to_mark.append(student)
+            yield from (f"  {name}: {student}: {doubt}" for doubt in found.doubts)
+        if to_mark:
+            yield f"  {name}: {len(to_mark)} to mark in formgrader ({some_of(to_mark)})"
+    if notice := untimed_notice(lesson):
+        yield f"  {lesson.name}: {notice}"

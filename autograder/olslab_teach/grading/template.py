@@ -10,10 +10,10 @@ from typing import Any, Self
 
 from nbformat import NotebookNode
 
+from olslab.checking.statements import bound_names, statements
 from olslab.errors import InputError
 from olslab.keys import KEY_VARIABLE
 from olslab_teach import catalogue
-from olslab_teach.grading.statements import bound_names, statements
 from olslab_teach.spec import Exercise
 
 _SPEC_TEST = re.compile(r'^hidden_test\("([^"]+)", "(\w+)"\)', re.MULTILINE)

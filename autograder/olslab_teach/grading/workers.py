@@ -35,7 +35,8 @@ def on_this_machine(jobs: Iterable[tuple[str, Job]], count: int) -> Iterator[tup
             workers[-1].give(*first)
         while busy := {worker.pipe: worker for worker in workers if worker.student}:
             for pipe in wait(list(busy)):
-                done = busy[pipe].take()
+                if not (done := busy[pipe].take()):
+                    continue
                 if following := next(waiting, None):
                     busy[pipe].give(*following)
                 yield done
@@ -46,22 +47,27 @@ def on_this_machine(jobs: Iterable[tuple[str, Job]], count: int) -> Iterator[tup
 
 class _Worker:
     def __init__(self) -> None:
-        self.student = ""
+        self.student = self._retried = ""
         self._start()
 
     def give(self, student: str, job: Job) -> None:
-        self.student = student
+        self.student, self._job = student, job
         with suppress(OSError):  # If it has died, `take` finds out.
             self.pipe.send(job)
 
-    def take(self) -> tuple[str, Graded]:
+    def take(self) -> tuple[str, Graded] | None:
+        """Nothing, if the worker died and a new one is trying the same job."""
         student, self.student = self.student, ""
         try:
             graded = self.pipe.recv()
         except (EOFError, OSError):
             self.end()
             self._start()
-            graded = failed("its worker died")
+            if self._retried != student:
+                self._retried = student
+                self.give(student, self._job)
+                return None
+            graded = failed("its worker died twice")
         if isinstance(graded, InputError):
             raise graded
         return student, graded

@@ -9,7 +9,7 @@ import sys
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
-from typing import IO, Protocol
+from typing import IO, NamedTuple, Protocol
 
 import psutil
 
@@ -44,6 +44,14 @@ class NoSandboxError(InputError):
         return _HOW_TO_ISOLATE.format(reason=self.args[0])
 
 
+class Usage(NamedTuple):
+    tasks: int = 0
+    """Processes and threads."""
+    memory: int = 0
+    seconds: float = 0.0
+    """Of processor time."""
+
+
 class Launcher(Protocol):
     limits: Limits
     imports: Sequence[str]
@@ -54,8 +62,8 @@ class Launcher(Protocol):
     def stop(self) -> None:
         """End the runner and all that it started."""
 
-    def usage(self) -> tuple[int, int]:
-        """The runner's processes and threads, and the bytes of memory that they have taken."""
+    def usage(self) -> Usage:
+        """Of the runner and all that it started."""
 
     def close(self) -> None: ...
 
@@ -124,7 +132,7 @@ class Sandbox:
             self._control.send(b".")
             self._control.recv(1)
 
-    def usage(self) -> tuple[int, int]:
+    def usage(self) -> Usage:
         nursery, *runners = psutil.Process(self._process.pid).children(recursive=True)
         return _usage(runners, shared=nursery.memory_info().rss)
 
@@ -160,7 +168,7 @@ class Unconfined:
             self._process = None
             self._scratch.cleanup()
 
-    def usage(self) -> tuple[int, int]:
+    def usage(self) -> Usage:
         return _usage(self._family(), shared=0)
 
     def close(self) -> None:
@@ -173,10 +181,11 @@ class Unconfined:
         return []
 
 
-def _usage(processes: Sequence[psutil.Process], shared: int) -> tuple[int, int]:
-    tasks = memory = 0
+def _usage(processes: Sequence[psutil.Process], shared: int) -> Usage:
+    tasks, memory, seconds = 0, 0, 0.0
     for process in processes:
         with contextlib.suppress(psutil.Error):
             tasks += process.num_threads()
             memory += max(0, process.memory_info().rss - shared)
-    return tasks, memory
+            seconds += sum(process.cpu_times()[:4])  # With that of its children that have ended.
+    return Usage(tasks, memory, seconds)

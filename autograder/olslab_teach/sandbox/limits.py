@@ -7,6 +7,8 @@ from typing import Any, Self
 from olslab.errors import InputError
 
 MEGABYTE = 2**20
+CLOCK_FACTOR = 30
+"""Code that sleeps is stopped by the clock, after this many times its limit of processor time."""
 
 
 @dataclass(frozen=True)
@@ -14,7 +16,7 @@ class Limits:
     """Each can be set in `nbgrader_config.py`, as in `c.Sandbox.seconds = 20`."""
 
     seconds: float = 10
-    """For one exercise, or one statement of the notebook."""
+    """Of processor time, for one exercise or one statement of the notebook."""
     memory_mb: float = 2048
     processes: int = 32
     """Threads count too."""

@@ -19,6 +19,8 @@ from typing import IO, Any
 import numpy as np
 
 from olslab.checking.answers import ClippedText, Namespace, Reply, failure
+from olslab.checking.labels import to_json
+from olslab.checking.statements import bound_names
 from olslab.checking.values import plain
 
 # Statements are compiled one by one, so a notebook's own `from __future__` would be forgotten.
@@ -30,7 +32,8 @@ class _Notebook:
         # As in Jupyter, the cells are __main__: pickle and dataclasses look them up there.
         module = sys.modules["__main__"] = types.ModuleType("__main__")
         self._variables = vars(module)
-        self._answers = Namespace(self._variables)
+        self._failures: dict[str, Reply] = {}
+        self._answers = Namespace(self._variables, self._failures)
         self._runs = 0
         vars(builtins).update(display=print, get_ipython=cache(self._shell))
 
@@ -66,6 +69,7 @@ class _Notebook:
                 reply = Reply(None if value is True or value is np.True_ else plain(value))
         except BaseException as error:
             reply = failure(error, self._variables)
+            self._failures |= dict.fromkeys(bound_names(code), reply)
         reply.printed = printed.getvalue()
         return [reply]
 
@@ -93,7 +97,7 @@ def serve(requests: IO[bytes], replies: IO[bytes]) -> None:
     loads, dumps = json.JSONDecoder().decode, json.JSONEncoder().encode
     for line in requests:
         action, *arguments = loads(line.decode())
-        answer = [vars(reply) for reply in getattr(notebook, action)(*arguments)]
+        answer = [to_json(vars(reply)) for reply in getattr(notebook, action)(*arguments)]
         if os.getpid() != own_id:
             break  # A fork made by the learner's code must not answer too.
         replies.write(dumps(answer).encode() + b"\n")

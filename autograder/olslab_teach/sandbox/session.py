@@ -3,6 +3,7 @@
 import base64
 import contextlib
 import json
+import math
 import threading
 import time
 from collections.abc import Mapping, Sequence
@@ -12,13 +13,15 @@ from typing import Any, Self
 import psutil
 
 from olslab.checking.answers import Reply
+from olslab.checking.labels import from_json
 from olslab.checking.values import plain
-from olslab_teach.sandbox.launchers import Launcher
-from olslab_teach.sandbox.limits import MEGABYTE
+from olslab_teach.sandbox.launchers import Launcher, Usage
+from olslab_teach.sandbox.limits import CLOCK_FACTOR, MEGABYTE
 
 _LONGEST_REPLY = 32 * MEGABYTE
 _WATCH_EVERY = 0.1
 _START_SECONDS = 60
+_NO_LIMIT = (math.inf, math.inf)
 _TEXT_FIELDS = [field.name for field in fields(Reply) if field.name != "value"]
 _TROUBLES = ("", "missing", "stub", "error", "barred", "changed")
 
@@ -31,7 +34,10 @@ class Session:
         self.halted = ""
         """Why the runner was stopped, as a sentence for the learner."""
         self.timed_out = False
-        self._deadline = float("inf")
+        self.spent = 0.0
+        """The processor time of the learner's code. Time asleep counts a little too."""
+        self._used = 0.0
+        self._allowed = _NO_LIMIT
         self._closing = threading.Event()
         self._requests, self._replies = launcher.start()
         self._watcher = threading.Thread(target=self._watch, daemon=True)
@@ -42,6 +48,7 @@ class Session:
         if reply.trouble:
             self.close()
             raise RuntimeError("the process for the learner's code did not start")
+        self.spent = 0.0
 
     def __enter__(self) -> Self:
         return self
@@ -70,17 +77,19 @@ class Session:
 
     def _ask(self, request: list[Any], count: int = 1, seconds: float = 0) -> list[Reply]:
         if not self.halted:
-            self._deadline = time.monotonic() + (seconds or self._limits.seconds)
+            seconds, used, began = seconds or self._limits.seconds, self._used, time.monotonic()
+            self._allowed = used + seconds, began + CLOCK_FACTOR * seconds
             try:
                 self._requests.write(json.dumps(request).encode() + b"\n")
                 self._requests.flush()
-                answer = json.loads(self._replies.readline(_LONGEST_REPLY))
+                answer = json.loads(self._replies.readline(_LONGEST_REPLY), object_hook=from_json)
                 if len(answer) == count:
                     return [self._checked(reply) for reply in answer]
             except (OSError, ValueError, TypeError, LookupError, RecursionError):
                 pass
             finally:
-                self._deadline = float("inf")
+                self._allowed = _NO_LIMIT
+                self.spent += max(self._used - used, (time.monotonic() - began) / CLOCK_FACTOR)
             self.halted = self.halted or "Your code crashed Python, or made it exit."
             self.close()
         return [Reply(trouble="halted", detail=self.halted) for _ in range(count)]
@@ -94,18 +103,28 @@ class Session:
 
     def _watch(self) -> None:
         """Stop the runner when it passes a limit. That ends the read which `_ask` waits on."""
-        limits = self._limits
+        limits, seen = self._limits, 0.0
         while not self._closing.wait(_WATCH_EVERY):
             try:
-                tasks, memory = self._launcher.usage()
+                usage = self._launcher.usage()
             except (psutil.Error, ValueError):
-                tasks = memory = 0
-            if time.monotonic() > self._deadline:
+                usage = Usage(seconds=seen)
+            # The total falls when a child ends and nobody waits for it.
+            self._used, seen = self._used + max(0.0, usage.seconds - seen), usage.seconds
+            processor, clock = self._allowed
+            if self._used > processor:
                 self.timed_out = True
-                self.halted = f"Your code was still running after {limits.seconds:g} seconds."
-            elif memory > limits.memory_mb * MEGABYTE:
+                self.halted = (
+                    f"Your code was still running after {limits.seconds:g} seconds of "
+                    "processor time."
+                )
+            elif time.monotonic() > clock:
+                self.timed_out = True
+                waited = CLOCK_FACTOR * limits.seconds
+                self.halted = f"Your code was still waiting after {waited:g} seconds."
+            elif usage.memory > limits.memory_mb * MEGABYTE:
                 self.halted = f"Your code used more than {limits.memory_mb:g} MB of memory."
-            elif tasks > limits.processes:
+            elif usage.tasks > limits.processes:
                 self.halted = f"Your code started more than {limits.processes} processes."
             else:
                 continue

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy
 
 import olslab
+from olslab.checking.practice import SHIPPED
 
 _SYSTEM = ["/etc/ld.so.cache", "/usr/share/zoneinfo"]
 _DEVICES = ["/dev/null", "/dev/zero", "/dev/random", "/dev/urandom"]
@@ -31,8 +32,13 @@ def visible_paths() -> list[str]:
 
 
 def hidden_paths(private: Iterable[Path]) -> list[str]:
-    """Folders to empty where they lie inside a visible one: `private`, and every grader."""
-    graders = [_GRADER, *(Path(folder, _GRADER.name) for folder in _package_folders())]
+    """Folders to empty where they lie inside a visible one.
+
+    They are `private`, and the grader and the practice data of every installation.
+    """
+    homes = list(map(Path, _package_folders()))
     for path in visible_paths():
-        graders += Path(path).glob(f"python*/*-packages/{_GRADER.name}")
-    return sorted({str(path.resolve()) for path in [*graders, *private]})
+        homes += Path(path).glob("python*/*-packages")
+    secrets = [_GRADER, SHIPPED, *private]
+    secrets += [home / own for home in homes for own in (_GRADER.name, f"olslab/{SHIPPED.name}")]
+    return sorted({str(path.resolve()) for path in secrets})

@@ -11,6 +11,7 @@ from olslab.checking.practice import BESIDE_NOTEBOOK
 from olslab.errors import InputError
 from olslab_teach import catalogue
 from olslab_teach.authoring.build import practice_json
+from olslab_teach.authoring.release import release_notebook
 from olslab_teach.authoring.source import source_notebook
 from olslab_teach.course import Course, write_whole
 from olslab_teach.spec import Exercise
@@ -21,10 +22,12 @@ _FORMAT = 1
 
 def built_files(lesson: catalogue.Lesson) -> dict[str, bytes]:
     """The source notebook, and the practice data that the `olslab` package does not ship."""
-    files = {f"{lesson.name}.ipynb": nbformat.writes(source_notebook(lesson)) + "\n"}
+    source = source_notebook(lesson)
+    files = {f"{lesson.name}.ipynb": nbformat.writes(source) + "\n"}
     for exercise in own_exercises(lesson):
         try:
-            files[f"{BESIDE_NOTEBOOK}/{exercise.name}.json"] = practice_json(exercise)
+            data = practice_json(exercise, release_notebook(source))
+            files[f"{BESIDE_NOTEBOOK}/{exercise.name}.json"] = data
         except InputError:
             raise
         except Exception as error:

@@ -27,8 +27,7 @@ def handout(lessons: tuple[str, ...], root: Path, output: Path) -> None:
     from olslab_teach.course import Course
     from olslab_teach.setup.handout import write_handout
 
-    packed = write_handout(Course(root), lessons, output)
-    click.echo(f"Wrote {output}, with {', '.join(packed)}.")
+    click.echo("\n".join(write_handout(Course(root), lessons, output)))
 
 
 @click.command()

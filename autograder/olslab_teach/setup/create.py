@@ -26,7 +26,7 @@ c.CourseDirectory.course_id = "olslab"
 configure(c)
 
 # What one submission may use. These are the defaults.
-# c.Sandbox.seconds = 10
+# c.Sandbox.seconds = 10  # of processor time
 # c.Sandbox.memory_mb = 2048
 # c.Sandbox.processes = 32
 # c.Sandbox.disk_mb = 100

@@ -1,9 +1,11 @@
 """`nbgrader generate_assignment --force`, made safe: if it fails, the course is as it was."""
 
-import io
+import json
 import logging
 import shutil
+import sys
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
 import nbformat
@@ -13,10 +15,11 @@ from nbgrader.api import MissingEntry
 from nbgrader.converters import GenerateAssignment, NbGraderException
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.preprocessors import SaveCells
+from sqlalchemy.exc import DatabaseError
 
 from olslab.errors import InputError
 from olslab_teach.authoring.release import release_notebook
-from olslab_teach.course import Course, write_whole
+from olslab_teach.course import Course, unusable_gradebook, write_whole
 
 _ASIDE = ".generating"
 
@@ -40,9 +43,7 @@ def generate(course: Course, lesson: str, files: Mapping[str, bytes | None] | No
     source, release = course.folder("source", lesson), course.folder("release", lesson)
     shutil.rmtree(course.root / _ASIDE, ignore_errors=True)
     try:
-        if source.exists():
-            shutil.copytree(source, draft)
-        _put(files or {}, draft)
+        _put(files_in(source) | dict(files or {}), draft)
         for notebook in draft.glob("*.ipynb"):
             _check(course, lesson, notebook)
         _run_nbgrader(course, aside)
@@ -54,6 +55,38 @@ def generate(course: Course, lesson: str, files: Mapping[str, bytes | None] | No
         return old != new
     finally:
         shutil.rmtree(course.root / _ASIDE, ignore_errors=True)
+
+
+def restore_release(course: Course, lesson: str) -> list[str]:
+    """Make sure that a release holds only what its source gives, and say what was put right.
+
+    Formgrader's Preview opens the released notebook, and JupyterLab saves what is typed there.
+    """
+    source, release = course.folder("source", lesson), course.folder("release", lesson)
+    wanted, found = files_in(source), files_in(release)
+    strange = [name for name, data in found.items() if not _comes_from(name, data, wanted)]
+    if not strange or not any(name.endswith(".ipynb") for name in wanted):
+        return []
+    copies = {name: keep_copy(course, release / name) for name in strange}
+    generate(course, lesson)
+    now = files_in(release)
+    return [
+        f"release/{lesson}/{name} did not match source/, and was not handed out as it was. "
+        f"It is kept as {copy}."
+        for name, copy in copies.items()
+        if now.get(name) != found[name]
+    ]
+
+
+def _comes_from(name: str, released: bytes, source: Mapping[str, bytes]) -> bool:
+    if name not in source or not name.endswith(".ipynb"):
+        return released == source.get(name)
+    made = release_notebook(read_source(name, source[name]))
+    with suppress(ValueError, LookupError, TypeError):
+        cells = json.loads(released)["cells"]
+        texts = ["".join(cell["source"]) for cell in cells if not cell.get("outputs")]
+        return len(cells) == len(made.cells) and texts == [cell.source for cell in made.cells]
+    return False
 
 
 def files_in(folder: Path) -> dict[str, bytes]:
@@ -128,16 +161,30 @@ def _is_tracked(cell: NotebookNode) -> bool:
 
 
 def _run_nbgrader(course: Course, layout: CourseDirectory) -> None:
-    errors, log = io.StringIO(), logging.Logger("nbgrader", logging.ERROR)
-    log.addHandler(logging.StreamHandler(errors))
+    causes, log = _Causes(), logging.Logger("nbgrader", logging.ERROR)
+    log.addHandler(causes)
     converter = GenerateAssignment(layout, config=course.config, force=True, log=log)
     converter.preprocessors = [
         _SaveCellsAtOnce if step is SaveCells else step for step in converter.preprocessors
     ]
     try:
         converter.start()
-    except NbGraderException:
-        raise InputError(f"nbgrader could not generate it:\n{errors.getvalue()}") from None
+    except NbGraderException as error:
+        cause = causes.first or error
+        if isinstance(cause, DatabaseError):
+            raise unusable_gradebook(cause) from None
+        if isinstance(cause, OSError):
+            raise cause from None
+        raise InputError(f"nbgrader could not generate it: {cause}") from None
+
+
+class _Causes(logging.Handler):
+    """nbgrader catches every error and logs its traceback. This keeps the error itself."""
+
+    first: BaseException | None = None
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self.first = self.first or sys.exception()
 
 
 class _SaveCellsAtOnce(SaveCells):

@@ -13,10 +13,18 @@ from olslab.errors import InputError
 from olslab.lessons import COURSE
 from olslab_teach import catalogue
 from olslab_teach.course import Course, write_whole
-from olslab_teach.setup.generate import files_in
+from olslab_teach.setup.generate import files_in, restore_release
 
 _TOP = "olslab-handout"
-_FOR_TEACHING_ONLY = {"filelock", "jupytext", "nbgrader", "sqlalchemy"}
+_FOR_TEACHING_ONLY = {
+    "filelock",
+    "jupytext",
+    "latex2mathml",
+    "mdit-py-plugins",
+    "nbgrader",
+    "pathvalidate",
+    "sqlalchemy",
+}
 _PROJECT = """\
 [build-system]
 requires = ["hatchling>=1.27"]
@@ -54,7 +62,7 @@ On Windows:
     .venv\\Scripts\\olslab start
 
 The last command copies the lessons to the folder `my-course` and opens them in JupyterLab. Run it
-again whenever you come back: it never overwrites your work.
+again whenever you come back: it refreshes corrected files, and never overwrites your work.
 
 The cell under each exercise checks your answer. To hand in a lesson, save it and upload its
 `.ipynb` file from `my-course`.
@@ -65,7 +73,7 @@ the dot, and start again. The new lessons appear beside your work.
 
 
 def write_handout(course: Course, lessons: Sequence[str], output: Path) -> list[str]:
-    """Pack the lessons named, or else all of them, and return their names."""
+    """Pack the lessons named, or else all of them, and return what to tell the instructor."""
     if output.suffix.lower() != ".zip" or output.is_dir():
         raise InputError(f"The handout is a zip file, such as handout.zip, and {output} is not.")
     with course.locked():
@@ -73,6 +81,7 @@ def write_handout(course: Course, lessons: Sequence[str], output: Path) -> list[
         reading = [lesson.name for lesson in catalogue.lessons() if not lesson.graded]
         known = sorted({*taught, *filter(lambda name: _shipped(name).exists(), reading)})
         chosen = sorted({catalogue.match_lesson(name, known) for name in lessons}) or known
+        said = [line for own in chosen if own in taught for line in restore_release(course, own)]
         files = _about(chosen) | dict(_package())
         for lesson in chosen:
             for name, data in _released(course, lesson, lesson in taught).items():
@@ -86,7 +95,7 @@ def write_handout(course: Course, lessons: Sequence[str], output: Path) -> list[
         for name, data in files.items():
             archive.writestr(f"{_TOP}/{name}", data)
     write_whole(output, packed.getvalue())
-    return chosen
+    return [*said, f"Wrote {output}, with {', '.join(chosen)}."]
 
 
 def _shipped(lesson: str) -> Path:

@@ -76,7 +76,9 @@ def check_solutions(course: Course, lesson: catalogue.Lesson, notebook: bytes) -
     limits = Limits.from_settings({**course.config.Sandbox, "isolate": False})
     graded = assess(Job(template, lesson.name, {lesson.name: notebook}, data, limits))
     if not graded.notebook:
-        raise InputError(f"Its solutions cannot be graded: {graded.outcome.unreadable}.")
+        raise InputError(
+            f"Its solutions cannot be graded: {graded.failure or graded.outcome.unreadable}."
+        )
     for entry in entries(graded.notebook):
         for test, verdict in zip(entry.points, entry.verdicts, strict=False):
             if graded.outcome.scores[test] != entry.points[test]:

@@ -1,12 +1,24 @@
 """What every kind of exercise has."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
+from numbers import Real
 from typing import Any
 
 from olslab.checking.answers import Answers
 from olslab.checking.verdict import Verdict
+from olslab.errors import InputError
+
+
+def check_points(name: str, points: object) -> None:
+    if (
+        isinstance(points, bool)
+        or not isinstance(points, Real)
+        or not 0 <= float(points) < math.inf
+    ):
+        raise InputError(f"{name}: `points` must be a number, 0 or more, not {points!r}.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,6 +28,13 @@ class Exercise(ABC):
     hints: Sequence[str]
     points: float = 1
     stretch: bool = False
+
+    def __post_init__(self) -> None:
+        if not (isinstance(self.name, str) and self.name.isidentifier()):
+            raise InputError(f"An exercise needs a name that Python allows, not {self.name!r}.")
+        if isinstance(self.hints, str):
+            raise InputError(f"{self.name}: give `hints` as a list, with a text for each hint.")
+        check_points(self.name, self.points)
 
     @property
     def personal(self) -> bool:

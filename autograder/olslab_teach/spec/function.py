@@ -72,6 +72,9 @@ class Function(Exercise):
     @cached_property
     def _practice(self) -> functions.FunctionQuestion:
         cases = self._cases("practice")
+        traps = {"", *(case["trap"] for case in cases)}
+        if unknown := [mistake.trap for mistake in self.mistakes if mistake.trap not in traps]:
+            raise InputError(f"{self.name}: a mistake names the trap {unknown[0]!r}; no case does.")
         ordinary = [case["inputs"] for case in cases if not case["trap"]]
         return {
             "name": self.name,

@@ -46,7 +46,9 @@ class Numbers(Exercise):
         return by_hand.judge(self._question, answers)
 
     def worked(self, key: str) -> list[by_hand.Worked]:
-        return by_hand.steps_for(self._question, key)
+        return by_hand.work(
+            self._formulas, self.givens(key) if callable(self.givens) else self.givens
+        )
 
     def rules(self) -> str:
         precision = f"Give numbers {_precision(self.decimals)}" + "".join(
@@ -65,8 +67,8 @@ class Numbers(Exercise):
         return [f"{self.name} = {{", *blanks, "}"]
 
     @cached_property
-    def _question(self) -> by_hand.NumbersQuestion:
-        formulas: list[by_hand.Formula] = [
+    def _formulas(self) -> list[by_hand.Formula]:
+        return [
             {
                 "label": step.label,
                 "formula": step.formula,
@@ -75,10 +77,14 @@ class Numbers(Exercise):
             }
             for step in self.steps
         ]
+
+    @cached_property
+    def _question(self) -> by_hand.NumbersQuestion:
         if callable(self.givens):
             data = f"{self.givens.__module__}:{self.givens.__name__}"
-            return {"name": self.name, "formulas": formulas, "data": data}
-        return {"name": self.name, "steps": by_hand.work(formulas, self.givens)}
+            return {"name": self.name, "formulas": self._formulas, "data": data}
+        sealed = [by_hand.sealed_step(self.name, step) for step in self.worked("")]
+        return {"name": self.name, "sealed": sealed}
 
 
 def _precision(decimals: int | None) -> str:

@@ -6,9 +6,9 @@ import io
 import linecache
 import traceback
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import redirect_stderr, redirect_stdout
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
 from olslab.checking.from_scratch import watching
@@ -16,6 +16,7 @@ from olslab.checking.inputs import unpack, was_changed
 from olslab.checking.values import Plain, plain
 
 _LONGEST_ERROR = 1000
+IMPORT_ERRORS = ("ModuleNotFoundError", "ImportError")
 
 
 @dataclass
@@ -44,8 +45,12 @@ class Answers(Protocol):
 class Namespace:
     """Answers that live in this process."""
 
-    def __init__(self, variables: dict[str, Any]) -> None:
+    def __init__(
+        self, variables: dict[str, Any], failures: Mapping[str, Reply] | None = None
+    ) -> None:
+        """`failures` has, by name, the error of a statement that should have set it."""
         self._variables = variables
+        self._failures = {} if failures is None else failures
 
     def read(self, name: str) -> Reply:
         if name not in self._variables:
@@ -75,7 +80,7 @@ class Namespace:
         except NotImplementedError:
             return Reply(trouble="stub")
         except (Exception, SystemExit) as error:
-            reply = failure(error, self._variables)
+            reply = self._cause(error)
         else:
             if seen:
                 reply.trouble, reply.detail = "barred", seen[0]
@@ -83,6 +88,13 @@ class Namespace:
                 reply.trouble, reply.detail = "changed", str(changed.index(True))
         reply.printed = printed.getvalue()
         return reply
+
+    def _cause(self, error: BaseException) -> Reply:
+        """A name that a failed import left undefined is that import's fault."""
+        earlier = self._failures.get(error.name or "") if isinstance(error, NameError) else None
+        if earlier and earlier.detail.startswith(IMPORT_ERRORS):
+            return replace(earlier)
+        return failure(error, self._variables)
 
     def _outside_data(self, function: Callable[..., Any]) -> str:
         if not inspect.isfunction(function):

@@ -8,6 +8,7 @@ import numpy as np
 
 from olslab.checking.answers import Answers
 from olslab.checking.forms import read_form, read_key
+from olslab.checking.sealing import Sealed, holds, seal
 from olslab.checking.values import Plain, leaves, plain, shape, show
 from olslab.checking.verdict import Status, Verdict
 
@@ -15,6 +16,8 @@ _FUNCTIONS = {
     name: getattr(np, name)
     for name in ("abs", "array", "exp", "log", "log10", "max", "mean", "min", "sqrt", "sum")
 }
+# A rounded answer is within half a unit of its last place. The rest allows for binary fractions.
+_HALF = 0.5001
 
 
 class Formula(TypedDict):
@@ -33,9 +36,24 @@ class Worked(TypedDict):
     slips: list[tuple[str, list[Plain]]]
 
 
+class SealedStep(TypedDict):
+    """A step that can be judged without showing its answer. Each entry has its own range."""
+
+    label: str
+    decimals: int
+    shape: list[int]
+    right: list[Sealed]
+    close: list[list[Sealed]]
+    """Off by about a unit in the last place, or rounded one place early."""
+    slips: list[tuple[str, list[int], list[Sealed]]]
+    """What to say, the shape of the wrong result, and its entries."""
+
+
 class NumbersQuestion(TypedDict):
     name: str
+    sealed: NotRequired[list[SealedStep]]
     steps: NotRequired[list[Worked]]
+    """In place of `sealed`, in the practice data of a course that olslab 0.1 built."""
     formulas: NotRequired[list[Formula]]
     """Personal numbers come as formulas, to be worked once the key is known."""
     data: NotRequired[str]
@@ -64,80 +82,94 @@ def work(formulas: Sequence[Formula], givens: Mapping[str, Any]) -> list[Worked]
     return steps
 
 
-def steps_for(question: NumbersQuestion, key: str) -> list[Worked]:
-    if "steps" in question:
-        return question["steps"]
-    return work(question["formulas"], pkgutil.resolve_name(question["data"])(key))
+def sealed_step(name: str, step: Worked) -> SealedStep:
+    label, decimals, unit = step["label"], step["decimals"], 10.0 ** -step["decimals"]
+
+    def ranges(values: Sequence[Any], margin: float) -> list[Sealed]:
+        entries = zip(*map(leaves, values), strict=True)
+        return [
+            seal(min(ends) - margin * unit, max(ends) + margin * unit, unit, f"{name} {label} {at}")
+            for at, ends in enumerate(np.array(list(entries), dtype=float).tolist())
+        ]
+
+    exact = step["values"][0]
+    early = np.round(np.array(exact), decimals - 1).tolist()
+    return {
+        "label": label,
+        "decimals": decimals,
+        "shape": list(shape(exact)),
+        "right": ranges(step["values"], _HALF),
+        "close": [ranges([exact], 1.4999), ranges([early], 0.001)] if decimals > 0 else [],
+        "slips": [(says, list(shape(own[0])), ranges(own, _HALF)) for says, own in step["slips"]],
+    }
 
 
 def judge(question: NumbersQuestion, answers: Answers) -> Verdict:
-    steps = steps_for(question, read_key(answers) if "data" in question else "")
-    form = read_form(question["name"], [step["label"] for step in steps], answers)
+    name, steps = question["name"], _steps(question, answers)
+    form = read_form(name, [step["label"] for step in steps], answers)
     if isinstance(form, Verdict):
         return form
-    blank = [label for label, entry in form.items() if None in leaves(entry)]
-    if all(leaf is None for leaf in leaves(form)):
+    filled = [label for label, entry in form.items() if set(leaves(entry)) != {None}]
+    if not filled:
         return Verdict(Status.NOT_TRIED, "Replace each `...` with a number, and run the cell.")
 
     right: list[str] = []
-    for step in steps:
-        label = step["label"]
-        if label in blank:
-            continue
-        if _misses(form[label], step["values"], step["decimals"]):
-            return _slip(step, form[label], right)
-        right.append(label)
-    if blank:
-        so_far = "Right so far. " if right else ""
-        return Verdict(Status.UNFINISHED, f"{so_far}Still to fill in: {_listed(blank)}.")
+    for step in (step for step in steps if step["label"] in filled):
+        entry = form[step["label"]]
+        if _misses(entry, step["shape"], step["right"], f"{name} {step['label']}"):
+            return _slip(name, step, entry, right)
+        right += [step["label"]] * (None not in leaves(entry))
+    if blank := [label for label in form if label not in right]:
+        return Verdict(Status.UNFINISHED, f"Right so far. Still to fill in: {_listed(blank)}.")
     return Verdict(Status.RIGHT, "Every number is right.")
 
 
-def _misses(entry: Plain, values: list[Plain], decimals: int) -> list[int]:
-    """The places, from 1, where `entry` is not one of `values` to the stated precision."""
-    if shape(entry) != shape(values[0]) or isinstance(entry, dict):
-        return [1]
-    margin = 0.5001 * 10.0**-decimals
-    return [
-        place
-        for place, (got, *ends) in enumerate(zip(*map(leaves, [entry, *values]), strict=False), 1)
-        if not isinstance(got, float) or not min(ends) - margin <= got <= max(ends) + margin
-    ]
+def _steps(question: NumbersQuestion, answers: Answers) -> list[SealedStep]:
+    if "sealed" in question:
+        return question["sealed"]
+    worked = question.get("steps") or work(
+        question["formulas"], pkgutil.resolve_name(question["data"])(read_key(answers))
+    )
+    return [sealed_step(question["name"], step) for step in worked]
 
 
-def _slip(step: Worked, entry: Plain, right: list[str]) -> Verdict:
-    label, values, decimals = step["label"], step["values"], step["decimals"]
+def _misses(entry: Plain, size: list[int], ranges: list[Sealed], salt: str) -> set[int]:
+    """The places, from 1, where `entry` is filled in and is outside its range."""
+    if list(shape(entry)) != size or isinstance(entry, dict) or len(leaves(entry)) != len(ranges):
+        return {1}
+    return {
+        at + 1
+        for at, (got, sealed) in enumerate(zip(leaves(entry), ranges, strict=True))
+        if got is not None and not holds(sealed, got, f"{salt} {at}")
+    }
+
+
+def _slip(name: str, step: SealedStep, entry: Plain, right: list[str]) -> Verdict:
+    label, size, salt = step["label"], step["shape"], f"{name} {step['label']}"
     start = f"The slip begins at `{label}`."
     if right:
         start = f"{_listed(right)} {'are' if len(right) > 1 else 'is'} right. {start}"
-    evidence = [(label, show(entry, digits=10))]
-    for says, wrong in step["slips"]:
-        if not _misses(entry, wrong, decimals):
+    evidence = [(label, show(entry, digits=10).replace("None", "..."))]
+    for says, wrong_size, wrong in step["slips"]:
+        if not _misses(entry, wrong_size, wrong, salt):
             return Verdict(Status.WRONG, f"{start} {says}", evidence, mistake=says)
 
+    far = [_misses(entry, size, ranges, salt) for ranges in step["close"]]
     if any(isinstance(leaf, str) for leaf in leaves(entry)):
         advice = "Type numbers, with no quotes and no units."
-    elif shape(entry) != shape(values[0]):
-        count = len(leaves(values[0]))
+    elif list(shape(entry)) != size:
+        count = len(step["right"])
         advice = f"It should be {f'a list of {count} numbers' if count > 1 else 'one number'}."
-    elif _only_rounding(entry, values[0], decimals):
-        advice = f"It is close. Carry more digits, then round to the nearest {10.0**-decimals:g}."
+    elif far and not set.intersection(*far):
+        unit = 10.0 ** -step["decimals"]
+        advice = f"It is close. Carry more digits, then round to the nearest {unit:g}."
     elif isinstance(entry, list):
-        places = [str(place) for place in _misses(entry, values, decimals)]
+        places = [str(place) for place in sorted(_misses(entry, size, step["right"], salt))]
         noun = "entries" if len(places) > 1 else "entry"
         advice = f"Counting from 1, look again at {noun} {', '.join(places)}."
     else:
         advice = "Work that step again; later steps may follow from it."
     return Verdict(Status.WRONG, f"{start} {advice}", evidence)
-
-
-def _only_rounding(entry: Plain, exact: Plain, decimals: int) -> bool:
-    """Whether the entry is off by a unit or so in the last place, or was rounded a place early."""
-    if isinstance(entry, dict) or decimals <= 0:
-        return False
-    got, wanted = np.array(leaves(entry)), np.array(leaves(exact))
-    near = np.abs(got - wanted) < 1.5 * 10.0**-decimals
-    return bool(np.all(near | (got == wanted.round(decimals - 1))))
 
 
 def _listed(labels: list[str]) -> str:

@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 USES_HINDSIGHT = "Your model leans on something that is not known at dispatch."
 # An honest model scores alike with hindsight and without.
 _FLATTERY = 2.0
+# Add a constant to every training target, and a model that learns from them adds nearly all of it.
+_LEAST_SHIFT_FOLLOWED = 0.75
 
 
 class ForecastQuestion(TypedDict):
@@ -53,6 +55,9 @@ def judge(question: ForecastQuestion, answers: Answers) -> Verdict:
         )
         return Verdict(Status.WRONG, message, mistake=USES_HINDSIGHT)
 
+    if error <= mark and (verdict := _if_trained_elsewhere(question, answers, train, new, honest)):
+        return verdict
+
     score = f"Rehearsal: an RMSE of {error:.2f}, with a mean residual of {honest.mean():+.2f}."
     if error <= mark:
         advice = f"✓ {score} That is within the pass mark of {mark:g}: a good sign, not a promise."
@@ -68,6 +73,27 @@ def judge(question: ForecastQuestion, answers: Answers) -> Verdict:
             "each column: a tilt, a bow or a cross shows what is left to repair."
         )
     return Verdict(Status.RECORDED, f"`{question['name']}` will be scored on later data.\n{advice}")
+
+
+def _if_trained_elsewhere(
+    question: ForecastQuestion,
+    answers: Answers,
+    train: pd.DataFrame,
+    new: pd.DataFrame,
+    before: Array,
+) -> Verdict | None:
+    """A model that is fitted on the notebook's own tables has seen the rehearsal's new rows."""
+    target, shift = question["target"], 3 * question["pass_mark"]
+    after = misses(question, answers, train.assign(**{target: train[target] + shift}), new)
+    if isinstance(after, Verdict) or np.mean(before - after) >= _LEAST_SHIFT_FOLLOWED * shift:
+        return None
+    mistake = "Your model does not learn from its first argument alone."
+    message = (
+        f"{mistake} When the check adds {shift:g} to every `{target}` in that table, your "
+        f"predictions move by only {np.mean(before - after):.1f}. The notebook's own tables "
+        "include the rows that the rehearsal tests on, so do not fit on them."
+    )
+    return Verdict(Status.WRONG, message, mistake=mistake)
 
 
 def misses(

@@ -18,7 +18,13 @@ def read_form(name: str, labels: Iterable[str], answers: Answers) -> dict[str, P
     if not isinstance(reply.value, dict):
         listed = ", ".join(f'"{label}": ...' for label in labels)
         return Verdict(Status.WRONG, f"`{name}` should be a dictionary: `{{{listed}}}`.")
-    return {label: reply.value.get(label) for label in labels}
+    form = {label: reply.value.get(label) for label in labels}
+    strange = [label for label in reply.value if label not in form]
+    if strange and (lost := [label for label in form if label not in reply.value]):
+        message = f'`{name}` has `"{strange[0]}"`, and lacks `"{lost[0]}"`. Keep the given labels.'
+        if all(entry is None for entry in form.values()):
+            return Verdict(Status.WRONG, message)
+    return form
 
 
 def read_key(answers: Answers) -> str:

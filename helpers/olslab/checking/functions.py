@@ -2,17 +2,32 @@
 
 import math
 import re
+from dataclasses import replace
 from typing import Any, NotRequired, TypedDict
 
 from olslab.checking.answers import Answers, Reply
 from olslab.checking.inputs import describe
-from olslab.checking.values import Plain, leaves, same, shape, show
+from olslab.checking.values import SPARSE, Plain, kind_of, labels_of, leaves, same, show
 from olslab.checking.verdict import Status, Verdict, not_defined
 
+_LIBRARIES = "np|numpy|pd|pandas|plt|matplotlib|scipy|stats|linalg|sklearn|sm|smf|sns|math|olslab"
 _USUAL_ERRORS = {
+    "^ModuleNotFoundError": (
+        "Your function needs a library that is not installed.",
+        "NumPy, SciPy, pandas and scikit-learn come with the course. The grader may lack others.",
+    ),
+    "^ImportError": (
+        "Your function needs something that cannot be imported.",
+        "Look up its name and its module in the library's documentation.",
+    ),
+    f"^NameError: name '({_LIBRARIES})'": (
+        "Your function uses a library that has not been imported.",
+        "Add its `import` line. If the kernel was restarted, run the cells above again.",
+    ),
     "^NameError": (
         "Your function uses a name that does not exist.",
-        "Check its spelling. If the kernel was restarted, run the cells above again.",
+        "Check its spelling, and import it if it comes from a library. If the kernel was "
+        "restarted, run the cells above again.",
     ),
     "truth value of": (
         "Your function asks a whole array whether it is true.",
@@ -80,10 +95,8 @@ def judge(question: FunctionQuestion, answers: Answers) -> Verdict:
     known = _known_mistake(question, replies, {case["trap"] for case, _ in failed})
     # A notebook's variable of another length raises the same errors as many a known mistake.
     if known and not (reply.outside and reply.trouble == "error"):
-        if known["starter"]:
-            message = f"Or, if you have edited it, the bug is still there. {known['says']}"
-            return Verdict(Status.NOT_TRIED, message, evidence)
-        return Verdict(Status.WRONG, known["says"], evidence, mistake=known["says"])
+        status = Status.NOT_TRIED if known["starter"] else Status.WRONG
+        return Verdict(status, known["says"], evidence, mistake=known["says"])
     if case.get("hidden"):
         message = "It passes the practice cases, but not other inputs of the same kind."
         return Verdict(Status.WRONG, message)
@@ -92,13 +105,21 @@ def judge(question: FunctionQuestion, answers: Answers) -> Verdict:
     return Verdict(Status.WRONG, f"{mistake} {more}".strip() or fallback, evidence, mistake)
 
 
+def once_edited(verdict: Verdict) -> Verdict:
+    """The verdict on an edited function that still behaves like the one that was handed out."""
+    if verdict.mistake:
+        message = f"The bug is still there. {verdict.message}"
+        return replace(verdict, status=Status.WRONG, message=message)
+    return replace(verdict, status=Status.UNFINISHED)
+
+
 def broken_rule(name: str, parameters: list[str], replies: list[Reply]) -> Verdict | None:
     """The verdict on a function that is absent or breaks a rule, whatever it returned."""
     troubles = {reply.trouble: reply.detail for reply in reversed(replies)}
     if "missing" in troubles:
         return not_defined(name)
     if "halted" in troubles:
-        return Verdict(Status.WRONG, troubles["halted"], mistake=troubles["halted"])
+        return Verdict(Status.WRONG, troubles["halted"])
     if "stub" in troubles:
         message = f"Replace `raise NotImplementedError` in `{name}` (or in a function it calls)"
         return Verdict(Status.NOT_TRIED, f"{message} with your code, and run that cell again.")
@@ -170,8 +191,18 @@ def _symptom(question: FunctionQuestion, case: Case, reply: Reply) -> tuple[str,
             f"`{reply.outside}` is not one of its inputs ({given}), so it stays the same whatever "
             "the function is given.",
         )
-    if shape(got) != shape(expected) and not (len(leaves(got)) == len(leaves(expected)) == 1):
-        return "The result has the wrong shape.", f"It is {_form(got)}, not {_form(expected)}."
+    if got == SPARSE:
+        return "The result is a sparse matrix.", "Its `.toarray()` gives an ordinary array."
+    if mismatch := _label_mismatch(got, expected):
+        return "The result has the wrong labels.", mismatch
+    both_labelled = labels_of(got) and labels_of(expected)
+    lone_numbers = all([type(leaf) for leaf in leaves(own)] == [float] for own in (got, expected))
+    if kind_of(got) != kind_of(expected) and not (both_labelled or lone_numbers):
+        what = "shape" if isinstance(got, list | float) else "type"
+        return (
+            f"The result has the wrong {what}.",
+            f"It is {kind_of(got)}, not {kind_of(expected)}.",
+        )
     if any(isinstance(leaf, float) and math.isnan(leaf) for leaf in leaves(got)):
         return (
             "The result holds NaN.",
@@ -179,13 +210,19 @@ def _symptom(question: FunctionQuestion, case: Case, reply: Reply) -> tuple[str,
         )
     if same(got, expected, rtol=1e-3, atol=0.0):
         return "The result is close, but has lost digits.", "Do not round, and keep to float64."
+    if both_labelled and sorted(map(show, leaves(got))) == sorted(map(show, leaves(expected))):
+        return "The values are right, but they are under the wrong labels.", ""
     return "", ""
 
 
-def _form(value: Plain) -> str:
-    if isinstance(value, list):
-        return f"an array of shape {shape(value)}"
-    return "one number" if isinstance(value, float) else f"a {type(value).__name__}"
+def _label_mismatch(got: Plain, expected: Plain) -> str:
+    """A sentence on the labels that only one side has, among the rows and then the columns."""
+    labels, wanted = labels_of(got), labels_of(expected)
+    if labels is not None and wanted is not None and sorted(labels) != sorted(wanted):
+        return f"It has {show(list(labels))}, and should have {show(list(wanted))}, in any order."
+    if isinstance(got, list) and isinstance(expected, list) and got and expected:
+        return _label_mismatch(got[0], expected[0])
+    return ""
 
 
 def _evidence(question: FunctionQuestion, case: Case, reply: Reply) -> list[tuple[str, str]]:

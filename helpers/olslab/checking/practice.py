@@ -8,6 +8,7 @@ from typing import Any
 
 from olslab.checking import by_hand, choices, forecasts, functions
 from olslab.checking.answers import Answers
+from olslab.checking.labels import from_json
 from olslab.checking.verdict import Verdict
 from olslab.errors import InputError
 
@@ -33,7 +34,7 @@ def load(name: str) -> Any:
         near = difflib.get_close_matches(name, files, n=1)
         advice = f" Did you mean {near[0]!r}?" if near else ""
         raise InputError(f"There is no exercise {name!r}.{advice}")
-    return json.loads(files[name].read_text(encoding="utf-8"))
+    return json.loads(files[name].read_text(encoding="utf-8"), object_hook=from_json)
 
 
 def judge(question: Any, answers: Answers) -> Verdict:

@@ -5,17 +5,21 @@ An object of the learner's own never takes part in a comparison, so none can cla
 
 import math
 import numbers
+import re
 from collections.abc import Mapping
 from decimal import Decimal
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
+
+from olslab.checking.labels import Labelled, in_order, label_text, with_labels
 
 Plain: TypeAlias = "float | str | list[Plain] | dict[str, Plain] | None"
 
 MOST_VALUES = 100_000
 _DEEPEST = 8
 _LONGEST_TEXT = 500
+SPARSE = "<a sparse matrix>"
 
 
 class _TooLargeError(Exception):
@@ -32,7 +36,7 @@ def plain(value: object) -> Plain:
             room -= len(item)
             return item.copy()
         if hasattr(item, "to_numpy"):
-            item = np.asarray(item)
+            return with_labels(convert(np.asarray(item), depth), item)
         room -= item.size if isinstance(item, np.ndarray) else 1
         if room < 0 or depth > _DEEPEST:
             raise _TooLargeError
@@ -47,12 +51,14 @@ def plain(value: object) -> Plain:
                 return item.astype(float).tolist()
             return convert(item.tolist(), depth + 1)
         if isinstance(item, Mapping):
-            return {str(key): convert(entry, depth + 1) for key, entry in item.items()}
+            return {label_text(key): convert(entry, depth + 1) for key, entry in item.items()}
+        if type(item) is Labelled:
+            return Labelled((convert(entry, depth + 1) for entry in item), item.labels)
         if isinstance(item, set | frozenset):
             item = sorted(item)
         if isinstance(item, list | tuple | range):
             return [convert(entry, depth + 1) for entry in item]
-        return f"<{type(item).__name__} object>"
+        return SPARSE if hasattr(item, "toarray") else f"<{type(item).__name__} object>"
 
     try:
         return convert(value, 0)
@@ -63,7 +69,14 @@ def plain(value: object) -> Plain:
 
 
 def same(got: Plain, expected: Plain, rtol: float, atol: float) -> bool:
-    """Whether the shapes agree and every number is within `atol + rtol * |expected|`."""
+    """Whether the shapes agree and every number is within `atol + rtol * |expected|`.
+
+    Where both sides have labels, the values are matched by label, and otherwise by position.
+    """
+    labels, wanted = labels_of(got), labels_of(expected)
+    if labels is not None and wanted is not None:
+        got, expected = in_order(labels, _entries(got), wanted), _entries(expected)
+        return got is not None and same(got, expected, rtol, atol)
     if isinstance(expected, float):
         while isinstance(got, list) and len(got) == 1:
             got = got[0]
@@ -76,16 +89,28 @@ def same(got: Plain, expected: Plain, rtol: float, atol: float) -> bool:
         if not isinstance(got, list) or len(got) != len(expected):
             return False
         # A lone number may come wrapped, but a column of shape (n, 1) is not shape (n,).
-        if shape(got)[1:] != shape(expected)[1:]:
+        if shape(got)[1:] != shape(expected)[1:] and not any(map(labels_of, expected)):
             return False
         return all(same(a, b, rtol, atol) for a, b in zip(got, expected, strict=True))
-    if isinstance(expected, dict):
-        return (
-            isinstance(got, dict)
-            and got.keys() == expected.keys()
-            and all(same(got[key], entry, rtol, atol) for key, entry in expected.items())
-        )
     return got == expected
+
+
+def labels_of(value: Plain) -> list[str] | None:
+    return list(value) if isinstance(value, dict) else getattr(value, "labels", None)
+
+
+def _entries(value: Any) -> list[Plain]:
+    return list(value.values() if isinstance(value, dict) else value)
+
+
+def kind_of(value: Plain) -> str:
+    """What a learner would call it."""
+    if isinstance(value, list):
+        return f"an array of shape {shape(value)}"
+    if isinstance(value, str):
+        described = re.fullmatch(r"<(?:(\w+) object|(a [\w ]+))>", value)
+        return (described[2] or f"a `{described[1]}` object") if described else "text"
+    return {float: "one number", dict: "a dictionary"}.get(type(value), "nothing")
 
 
 def shape(value: Plain) -> tuple[int, ...]:
@@ -109,8 +134,8 @@ def show(value: Plain, digits: int = 6) -> str:
     """A short text for a value; long lists lose their middle."""
     if isinstance(value, float):
         return f"{value + 0.0:.{digits}g}"
-    if isinstance(value, dict):
-        entries = list(value.items())[:12]
+    if (labels := labels_of(value)) is not None:
+        entries = list(zip(labels, _entries(value), strict=True))[:12]
         return "{" + ", ".join(f"{key!r}: {show(entry, digits)}" for key, entry in entries) + "}"
     if isinstance(value, list):
         cut = len(value) > 12

@@ -4,12 +4,14 @@ import html
 import re
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import Any
 
 
 class Status(StrEnum):
     NOT_TRIED = "not tried yet"
     UNFINISHED = "unfinished"
     WRONG = "not right yet"
+    PARTLY = "partly right"
     RIGHT = "right"
     RECORDED = "recorded, judged at grading"
 
@@ -18,6 +20,7 @@ SIGNS = {
     Status.NOT_TRIED: "○",
     Status.UNFINISHED: "◐",
     Status.WRONG: "✗",
+    Status.PARTLY: "◐",
     Status.RIGHT: "✓",
     Status.RECORDED: "◆",
 }
@@ -26,6 +29,7 @@ _COLOURS = {
     Status.NOT_TRIED: "128,128,128",
     Status.UNFINISHED: "230,159,0",
     Status.WRONG: "213,94,0",
+    Status.PARTLY: "230,159,0",
     Status.RIGHT: "0,158,115",
     Status.RECORDED: "0,114,178",
 }
@@ -73,6 +77,25 @@ def panel(heading: str, message: str, colour: str, more: str = "") -> str:
         f'border-left:4px solid rgb({colour});background-color:rgba({colour},0.1)">'
         f"<b>{html.escape(heading)}.</b> {body}{more}</div>"
     )
+
+
+def notice(heading: str, message: str) -> str:
+    return panel(heading, message, _COLOURS[Status.UNFINISHED])
+
+
+@dataclass(frozen=True)
+class Output:
+    """Something for a notebook to display."""
+
+    text: str
+    html: str
+    metadata: dict[str, Any] = field(default_factory=dict)
+
+    def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, str], dict[str, Any]]:
+        return {"text/html": self.html}, self.metadata
+
+    def __repr__(self) -> str:
+        return self.text
 
 
 def not_defined(name: str) -> Verdict:

@@ -8,7 +8,7 @@ import numpy as np
 
 from olslab.arrays import Array
 from olslab.datasets import geometry as data
-from olslab_teach.spec import Function, Mistake, Numbers, Random, Step
+from olslab_teach.spec import Function, Mistake, Numbers, Random, Step, Trap
 
 rule_in_new_units = Numbers(
     "rule_in_new_units",
@@ -184,12 +184,16 @@ average_miss = Function(
 )
 
 
-def _scanner_seconds(random: Random) -> Iterator[tuple[Any, Any]]:
+def _scanner_seconds(random: Random) -> Iterator[tuple[Any, Any] | Trap]:
     yield np.array([900, 1500], dtype=np.int16), np.array([1200, 1200], dtype=np.int16)
     for n, storage in ((3, np.uint16), (5, np.int16), (8, np.uint16)):
         seconds = random.randint(1000, 3000, n)
         misses = random.randint(190, 700, n) * (-1) ** np.arange(n)
         yield seconds.astype(storage), (seconds + misses).astype(storage)
+    # One such square is too large for int32, and the sum of two is too large for uint32.
+    for storage, low, high in ((np.uint16, 0, 60000), (np.int16, -30000, 30000)):
+        y, y_hat = np.array([[high, low, high], [low, low, low]], dtype=storage)
+        yield Trap("large squares", (y, y_hat))
 
 
 def _root_mean_square(values: Any) -> float:
@@ -216,6 +220,12 @@ scanner_rmse = Function(
             "You convert after subtracting, which is too late. An unsigned integer cannot be "
             "negative, so an early delivery has already wrapped round to about 65 000.",
             lambda y, y_hat: _root_mean_square((y - y_hat).astype(float)),
+        ),
+        Mistake(
+            "A 32-bit integer is still too small. It stops at about 2 billion, and the square of "
+            "60 000 is 3.6 billion. Convert to `float`.",
+            lambda y, y_hat: _root_mean_square(y.astype(np.int32) - y_hat.astype(np.int32)),
+            trap="large squares",
         ),
         Mistake(
             "The overflow is cured, but the square root is gone. This is in square seconds.",

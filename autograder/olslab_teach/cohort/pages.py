@@ -1,0 +1,35 @@
+"""Each student's feedback page, for the state that their work is in today."""
+
+import json
+
+from olslab_teach.cohort.standings import LessonStandings, Standing, State
+from olslab_teach.course import Course, write_whole
+from olslab_teach.grading.feedback import feedback_page, ungraded_page
+
+
+def page_of(course: Course, lesson: str, notebook: str, standing: Standing) -> str:
+    """Empty, if there is nothing to say of this notebook."""
+    student, found = standing.person.id, standing.notebooks.get(notebook)
+    graded = course.graded_copy(lesson, student, notebook)
+    if standing.state in (State.MISSING, State.NOT_GRADED):
+        return ungraded_page(notebook, student, waiting=standing.note) if standing.note else ""
+    if found and found.unreadable:
+        return ungraded_page(notebook, student, unreadable=found.unreadable)
+    if found and found.marks and graded.is_file():
+        return feedback_page(json.loads(graded.read_bytes()), found.marks, notebook, student)
+    return ""
+
+
+def write_pages(course: Course, lesson: LessonStandings) -> None:
+    """No page is left that shows earlier work or earlier marks."""
+    for standing in lesson.standings:
+        student = standing.person.id
+        folder = course.folder("feedback", lesson.name, student)
+        for sheet in lesson.sheets:
+            path = folder / f"{sheet.notebook}.html"
+            page = page_of(course, lesson.name, sheet.notebook, standing)
+            if not page:
+                path.unlink(missing_ok=True)
+            elif standing.notebooks or path.exists():
+                write_whole(path, page.encode(errors="replace"))
+                course.copy_exchange_files(lesson.name, student, "feedback")

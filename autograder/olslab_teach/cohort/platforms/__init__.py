@@ -1,0 +1,1 @@
+"""What Canvas and Moodle take back: a table of grades, and feedback files."""
