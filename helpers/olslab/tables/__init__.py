@@ -2,7 +2,15 @@
 
 from olslab.tables.columns import find_column
 from olslab.tables.numbers import as_numbers
-from olslab.tables.reading import read_table
-from olslab.tables.times import as_times
+from olslab.tables.reading import TableFile, read_file, read_table
+from olslab.tables.times import as_times, holds_dates
 
-__all__ = ["as_numbers", "as_times", "find_column", "read_table"]
+__all__ = [
+    "TableFile",
+    "as_numbers",
+    "as_times",
+    "find_column",
+    "holds_dates",
+    "read_file",
+    "read_table",
+]

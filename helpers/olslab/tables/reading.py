@@ -2,6 +2,7 @@
 
 import codecs
 import os
+from dataclasses import dataclass
 from pathlib import Path
 
 import pandas as pd
@@ -12,6 +13,20 @@ from olslab.tables.delimited import read_delimited, to_utf8
 from olslab.tables.frames import frame_of
 from olslab.tables.parquet import read_parquet
 from olslab.tables.workbooks import read_workbook
+
+
+@dataclass(frozen=True)
+class TableFile:
+    """A file's table, and what a reader should know about how it was read."""
+
+    frame: pd.DataFrame
+    notes: list[str]
+
+
+def read_file(path: str | os.PathLike[str], text: bool = False) -> TableFile:
+    """The table of `read_table`, with its rows numbered from 1."""
+    frame = read_table(path, text=text)
+    return TableFile(frame.set_axis(frame.index + 1), [])
 
 
 def read_table(path: str | os.PathLike[str], *, text: bool = False) -> pd.DataFrame:

@@ -39,6 +39,15 @@ _HAS_YEAR = (
 )
 
 
+def holds_dates(series: pd.Series) -> bool:
+    """Whether the column holds dates or times of day."""
+    sample = series.dropna().head(200)
+    try:
+        return as_numbers(sample) is None and bool(as_times(sample).notna().any())
+    except InputError:
+        return False
+
+
 def as_times(series: pd.Series) -> pd.Series:
     """Numbers as they are, and dates as seconds since 1970 (UTC), with NaN for missing."""
     if isinstance(series.dtype, pd.CategoricalDtype):
