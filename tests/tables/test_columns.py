@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
 from olslab.errors import InputError
-from olslab.tables import as_numbers, as_times, find_column
+from olslab.tables import as_numbers, as_times, find_column, holds_dates
 
 NAN = np.nan
 
@@ -107,6 +107,7 @@ def seconds(*parts):
         (["01.02.2024"], [seconds(2024, 2, 1)]),
         (["January 5th, 2024", "5 Jan 2024", "05-JAN-24", "2024/1/5"], [1704412800] * 4),
         (["2024-04", "04/2024", "Apr 2024", "Apr-24", "2024 Q2", "Q2 2024"], [1711929600] * 6),
+        (["2024/04", "2024M04", "April 2024", "2024年4月"], [1711929600] * 4),
         (["2024-W01", "2024-W02-2"], [seconds(2024, 1, 1), seconds(2024, 1, 9)]),
         (["09:30", None, "1:00 PM"], [34200, NAN, 46800]),
         (["1500-01-01"], [seconds(1500, 1, 1)]),
@@ -118,6 +119,29 @@ def seconds(*parts):
 )
 def test_times(values, expected):
     assert_array_equal(as_times(pd.Series(values)), np.array(expected, dtype=float), strict=True)
+    assert holds_dates(pd.Series(values)) == (values[0] != 3)
+
+
+@pytest.mark.parametrize(
+    "values", [["01/02/2024", "03/04/2024"], ["2024-01", "2024-02", "soon", "-", "-", None]]
+)
+def test_doubtful_dates_are_still_dates(values):
+    assert holds_dates(pd.Series(values))
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        *("2024", "20240105", "1.2024", "May", "Monday", "Q1", "now", "Batch 2024", "Market 1200"),
+        *("1204 A", "1000-2000", "10-20", "1.2.3", "555-1234", "", None, 2024, [1], b"\xff"),
+    ],
+)
+def test_what_is_no_date(value):
+    assert holds_dates(pd.Series([value, value], dtype=object)) is False
+
+
+def test_a_few_dates_at_the_top_do_not_make_a_column_of_dates():
+    assert not holds_dates(pd.Series(["2024-01-05"] * 300 + ["north"] * 3000))
 
 
 @pytest.mark.parametrize(

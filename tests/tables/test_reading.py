@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from olslab.errors import InputError
-from olslab.tables import as_numbers, as_times, limits, read_table
+from olslab.tables import as_numbers, as_times, limits, read_file, read_table
 
 CLEAN = """date,site,load,count
 2024-01-05,Zürich,1.5,1200
@@ -35,6 +35,15 @@ def read(tmp_path):
         return read_table(path, **options)
 
     return read
+
+
+@pytest.fixture
+def file(tmp_path):
+    def file(content, encoding="utf-8", **options):
+        (tmp_path / "table.csv").write_bytes(content.encode(encoding))
+        return read_file(tmp_path / "table.csv", **options)
+
+    return file
 
 
 @pytest.fixture
@@ -73,6 +82,7 @@ SAVED = {
     "group names": "where,,what,\n" + CLEAN,
     "units": f"{HEADER}\n,,kg,pieces\n{BODY}",
     "one unit": f"{HEADER}\n,,$,\n{BODY}",
+    "no units": f"{HEADER}\n,,-,-\n{BODY}",
     "empty rows": "\n" + CLEAN.replace("\n", "\n\n  \n,,,\n"),
     "empty columns": "".join(f",{line},,\n" for line in CLEAN.splitlines()),
     "thousands of empty columns": CLEAN.replace("\n", "," * 3000 + "\n"),
@@ -97,10 +107,84 @@ def test_saved_forms_give_the_clean_frame(read, form):
     pd.testing.assert_frame_equal(read(SAVED[form]), EXPECTED, check_exact=True)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-def test_encodings(read, encoding):
-    frame = read("name;°C\nÉÈ O’Brien;1,5\nSøren €;2\n", encoding)
-    assert frame.to_dict("list") == {"name": ["ÉÈ O’Brien", "Søren €"], "°C": [1.5, 2]}
+@pytest.mark.parametrize(
+    ("encoding", "names", "guess"),
+    [
+        ("utf-8", ["ÉÈ O’Brien", "Søren €"], None),
+        ("utf-8", ["ŷ", "β₀", "CO₂ (mg/m³)"], None),
+        ("utf-8", ["coding: cp1251", "東京"], None),
+        ("utf-8-sig", ["Søren", "Тверь"], None),
+        ("utf-16", ["Søren", "Тверь"], None),
+        ("cp1252", ["Sinéad O’Brien", "Søren €"], "Western"),
+        ("cp1252", ["25 °C", "O’Brien"], "Western"),
+        ("cp1252", [*["Ann Lee"] * 500, "José Núñez"], "Western"),
+        ("cp1251", ["Тверь", "Омск", "Київ"], "Cyrillic"),
+    ],
+)
+def test_encodings(file, encoding, names, guess):
+    table = file("name;x\n" + "".join(f"{name};1,5\n" for name in names), encoding)
+    assert table.frame.to_dict("list") == {"name": names, "x": [1.5] * len(names)}
+    assert [guess in note for note in table.notes] == ([True] if guess else [])
+
+
+@pytest.mark.parametrize(("encoding", "name"), [("cp1252", "Größe"), ("cp1251", "Рост")])
+def test_a_header_shows_the_encoding_of_a_table_of_numbers(read, encoding, name):
+    assert list(read(f"{name},y\n" + "1.5,2.25\n" * 500, encoding)) == [name, "y"]
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize(
+    ("content", "rows"),
+    [
+        ("x,y\n1,2\n3,4\n\n", [1, 2]),
+        ("x,y\n1,2\n\n,\nNA,NA\n3,4\nNA,\n", [1, 4, 5, 6]),
+        ("x,y\n1,2\n  \n,\nNA,NA\n3,4\nNA\n", [1, 4, 5, 6]),
+        ("x,y\nNA,NA\n$1,$2\n$3,$4\n", [1, 2, 3]),
+        ("x\n1\n\nNA\n2\n", [1, 3, 4]),
+        ("Loads\n\nx,y\nkg,m\nNA,NA\n1,2\n\n3,4\nTotal,6\n", [2, 3, 5]),
+        ("sep=;\nx;y\n\n1;2\n3;4\n", [2, 3]),
+        ('x,"y\n(kg)"\n1,2\n\n3,4\n', [1, 3]),
+        ('x,y\n1,"a\n\nb"\n\n2,c\n', [1, 3]),
+    ],
+)
+def test_rows_have_the_files_own_numbers(file, content, rows, ending):
+    assert file(content.replace("\n", ending)).frame.index.tolist() == rows
+
+
+def test_a_row_of_na_stays(read):
+    expected = pd.DataFrame({"x": [1, np.nan, 3], "site": ["a", None, "b"]})
+    pd.testing.assert_frame_equal(read("x,site\n1,a\nNA,NA\n,\n3,b\n"), expected)
+
+
+def test_a_stray_cell_is_named_by_the_files_row(file):
+    with pytest.raises(InputError, match="'oops' in row 4,"):
+        as_numbers(file("x,y\n1,2\n\n3,4\n5,oops\n").frame["y"])
+
+
+NOTED = {
+    "title": "above the header was left out as a title or notes: 'Loads by site'.",
+    "export details": "2 rows above the header were left out as a title or notes: 'Exported:, ",
+    "group names": "'where, what'",
+    "units": "Row 1 was left out, because it looks like a row of units: 'kg, pieces'.",
+    "totals": "Row 4 was left out, because it looks like a row of totals: 'Total, -0.75, 17180'.",
+    "footnote": "Row 5 was left out, because it looks like a note: 'Source: the logger'.",
+}
+
+
+@pytest.mark.parametrize("form", NOTED)
+def test_what_is_left_out_is_quoted(file, form):
+    (note,) = file(SAVED[form]).notes
+    assert NOTED[form] in note
+
+
+@pytest.mark.parametrize("form", ["clean", "empty rows", "empty columns", "sep line", "NA"])
+def test_what_holds_nothing_needs_no_note(file, form):
+    assert file(SAVED[form]).notes == []
+
+
+def test_a_first_row_of_words_does_not_vanish_silently(file):
+    (note,) = file("name,x,y\nAnn,absent,absent\nBo,1,2\nCy,3,4\n").notes
+    assert "'Ann, absent, absent'" in note
 
 
 @pytest.mark.parametrize(
@@ -133,16 +217,19 @@ def test_values(read, content, expected):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("x;y\n\n;\n980;1\n1.020;2\n", "'x' has '1.020' on line 5.*thousands separator"),
-        ('x,y\n"1,020",1\n"2,500",2\n', "'1,020' on line 2"),
-        ("x,y\n1,2\n3,4,5\n6,7\n", "Line 3 .* has 3 values"),
-        ("x,y\n1,5,2,5\n3,5,4,5\n", "Line 2 .* has 4 values"),
+        ("x;y\n\n;\n980;1\n1.020;2\n", "'x' has '1.020' in row 4.*thousands separator"),
+        ('x,y\n"1,020",1\n"2,500",2\n', "'1,020' in row 1"),
+        ("x,y\n1,2\n3,4,5\n6,7\n", "Row 2 .* has 3 values"),
+        ("x,y\n1,5,2,5\n3,5,4,5\n", "Row 1 .* has 4 values"),
         ('x,y\n1,"a\n2,b\n3,c\n', "Line 2 .* quotation mark"),
         ('x,y\n1,"a\n2,b\n3,"c\n4,d\n', "Line 2 .* quotation mark"),
         ("1.5,2\n3,4\n5,6\n", "Line 1 .* header"),
         ("x,y\n", "no rows"),
         ("", "empty"),
         (b"\x89PNG\r\n\x1a\n\0\0", "not a table"),
+        (b"\xef\xbb\xbf", "empty"),
+        (b"\xff\xfe", "empty"),
+        (b"x,y\n\x81\x98,1\n", "known encoding"),
         (b"\xd0\xcf\x11\xe0", r"\.xls"),
         (b"PK\x03\x04 cut short", "damaged"),
         (b"PAR1 cut short PAR1", "damaged"),
@@ -217,10 +304,20 @@ def test_a_workbook_with_a_cover_a_title_and_a_margin(workbook):
     assert as_times(frame["day"]).tolist() == [1704412800, 1704542400]
     assert frame["load"].tolist() == [1.234, 980]
     assert frame["typed"].tolist() == [1.5, 2.25]
+    sheet, title = read_file(path).notes
+    assert "Sheet 'Cover', which starts with 'Loads'," in sheet
+    assert "'Loads by site'" in title
+
+
+def test_a_workbook_counts_empty_rows_and_reports_a_late_remark(workbook):
+    table = read_file(workbook(Data=[["x", "y"], [], *[[1, 5]] * 250, [2, 7, None, "check"]]))
+    assert table.frame.index.tolist() == list(range(2, 253))
+    (note,) = table.notes
+    assert "'check' in row 252" in note
 
 
 def test_stored_numbers_do_not_settle_a_typed_one(workbook):
-    with pytest.raises(InputError, match="'1,234' on line 3"):
+    with pytest.raises(InputError, match="'1,234' in row 2"):
         read_table(workbook(Data=[["x", "y"], [1.5, 1], ["1,234", 2]]))
 
 
@@ -244,6 +341,13 @@ def test_parquet_keeps_a_named_index(tmp_path):
     EXPECTED.set_index("date").to_parquet(path)
     pd.testing.assert_frame_equal(read_table(path), EXPECTED)
     assert read_table(path, text=True)["load"].tolist() == ["1.5", "-2.25", ""]
+
+
+def test_parquet_keeps_a_missing_row_and_reports_unnamed_labels(tmp_path):
+    pd.DataFrame({"x": [1, None, 3]}, index=["a", "b", "c"]).to_parquet(tmp_path / "table.parquet")
+    table = read_file(tmp_path / "table.parquet")
+    assert table.frame["x"].isna().to_dict() == {1: False, 2: True, 3: False}
+    assert table.notes == ["The row labels, which start with 'a', were left out."]
 
 
 def test_sizes_past_the_limits_are_refused(read, workbook, tmp_path, monkeypatch):

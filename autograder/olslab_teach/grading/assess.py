@@ -9,6 +9,7 @@ from pathlib import Path
 from olslab.checking.practice import BESIDE_NOTEBOOK
 from olslab.checking.verdict import Status
 from olslab.errors import InputError
+from olslab.text import decode
 from olslab_teach.grading.asserts import run_asserts
 from olslab_teach.grading.autograded import Json, autograded_notebook
 from olslab_teach.grading.cells import UnreadableError, read_cells
@@ -89,8 +90,11 @@ def _choose(job: Job) -> Repaired:
         notes.append(f"graded {name}, and not {', '.join(others)}")
     elif name != job.expected_name:
         notes.append(f"found under the name {name}")
-    if not job.notebooks[name].lstrip().startswith(b"{") or b"\0" in job.notebooks[name][:4]:
-        notes.append("read past a byte order mark or UTF-16")
+    decoded = decode(job.notebooks[name])
+    if decoded.marked:
+        notes.append("read past a byte order mark")
+    if decoded.guess:
+        notes.append(f"not in UTF-8, so read as {decoded.guess}")
     return replace(readable[name], repairs=notes + readable[name].repairs)
 
 

@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
+from olslab.text import decode
 from olslab_teach.sandbox.limits import MEGABYTE, Limits
 from olslab_teach.sandbox.session import printable
 
@@ -39,7 +40,7 @@ def read_cells(data: bytes, limits: Limits) -> list[Cell]:
     if not data.strip():
         raise UnreadableError("it is empty")
     try:
-        notebook = json.loads(data.decode(json.detect_encoding(data), "replace"), strict=False)
+        notebook = json.loads(decode(data).text, strict=False)
     except (ValueError, RecursionError):
         raise UnreadableError(what_it_is(data)) from None
     return cells_of(notebook, limits)

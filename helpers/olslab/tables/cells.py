@@ -33,8 +33,9 @@ def tidied(cells: Cells) -> Cells:
     cells = pc.utf8_trim_whitespace(cells)
     if pc.all(pc.string_is_ascii(cells), min_count=0).as_py():
         return cells
-    composed = [unicodedata.normalize("NFC", cell) for cell in cells.to_pylist()]
-    return pa.chunked_array([composed], pa.string())
+    distinct = cells.unique()
+    composed = [unicodedata.normalize("NFC", cell) for cell in distinct.to_pylist()]
+    return pc.take(pa.array(composed, pa.string()), pc.index_in(cells, distinct))
 
 
 def as_words(cells: Cells) -> Cells:
@@ -45,6 +46,13 @@ def as_words(cells: Cells) -> Cells:
 def without_missing(cells: Cells) -> Cells:
     cells = pc.utf8_trim_whitespace(cells)
     return blanked(cells, pc.is_in(pc.ascii_lower(cells), pa.array(MISSING_VALUES)))
+
+
+def filled(cells: Cells) -> np.ndarray:
+    """Which cells hold more than spaces."""
+    if not is_text(cells):
+        return present(cells)
+    return pc.not_equal(pc.utf8_trim_whitespace(cells), "").to_numpy()
 
 
 def blanked(cells: Cells, where: pa.ChunkedArray) -> Cells:

@@ -40,7 +40,7 @@ def cell_of(series: pd.Series, position: int) -> str:
     """Words that say which cell this is and what it holds, to open a message."""
     column = "The column" if series.name is None else f"Column {quoted(series.name)}"
     if series.index.equals(pd.RangeIndex(len(series))):
-        row = f"row {position + 1} (counting from 1 below the header)"
+        row = f"row {position + 1} (counting from 1)"
     else:
         row = f"row {series.index[position]}"
     return f"{column} has {quoted(series.iloc[position])} in {row}"

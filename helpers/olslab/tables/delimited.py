@@ -6,17 +6,18 @@ import re
 from collections.abc import Iterator
 from itertools import groupby, islice
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
-from bs4 import UnicodeDammit
 
 from olslab.errors import InputError
-from olslab.tables.cells import MISSING_WORDS, is_text
+from olslab.tables.cells import MISSING_WORDS, filled, is_text
 from olslab.tables.columns import quoted
-from olslab.tables.layout import HEAD_ROWS, Grid, Row, find_header, grid_of
+from olslab.tables.layout import HEAD_ROWS, Grid, Row, find_header, grid_of, title_notes
 from olslab.tables.limits import MAX_COLUMNS, check_shape
 from olslab.tables.numerals import is_number
+from olslab.text import decode
 
 # On a tie the earlier wins, since commas also turn up inside values.
 _SEPARATORS = "\t;|,"
@@ -24,16 +25,8 @@ _NO_SEPARATOR = "\x1f"
 _HEAD_BYTES = 1_000_000
 
 
-def to_utf8(data: bytes) -> bytes:
-    text = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup
-    if text is None or "\0" in text:
-        raise InputError("It is not a table. Save it as CSV UTF-8, Excel (.xlsx) or Parquet.")
-    unchanged = text.isascii() and len(text) == len(data)  # Spares a large file one copy.
-    return data if unchanged else text.encode()
-
-
 def read_delimited(data: bytes, *, text: bool) -> Grid:
-    """The grid in UTF-8 text."""
+    data, notes = _as_utf8(data)
     if declared := re.match(rb'"?sep=([\t -~])"?[,;\t]*(?=[\r\n])', data, re.IGNORECASE):
         separator, data = declared[1].decode(), data[declared.end() :]
     else:
@@ -41,12 +34,32 @@ def read_delimited(data: bytes, *, text: bool) -> Grid:
     head = _head(data, separator)
     header = find_header(head)
     if len(header.cells) > MAX_COLUMNS:  # Excel can write thousands of empty columns.
-        header = Row(header.line, header.cells[: header.extent])
+        header = header._replace(cells=header.cells[: header.extent])
     check_shape(1, len(header.cells))
     sample = [] if text else [row for row in head if row.line > header.line]
-    return _read_regular(data, separator, header, sample) or grid_of(
+    grid = _read_regular(data, separator, header, sample) or grid_of(
         header, _body(data, separator, header), separator
     )
+    grid.notes += notes + title_notes(head, header)
+    return grid
+
+
+def _as_utf8(data: bytes) -> tuple[bytes, list[str]]:
+    advice = "Save it as CSV UTF-8, Excel (.xlsx) or Parquet."
+    try:
+        decoded = decode(data)
+    except UnicodeError as error:
+        raise InputError(f"It is not a table in a known encoding. {advice}") from error
+    if decoded.guess or decoded.marked:
+        data = decoded.text.encode()
+    if b"\0" in data:
+        raise InputError(f"It is not a table. {advice}")
+    if not decoded.guess:
+        return data, []
+    return data, [
+        f"The file is not in UTF-8, so its encoding was guessed to be {decoded.guess}. "
+        "If letters look wrong, save it as CSV UTF-8."
+    ]
 
 
 def _head(data: bytes, separator: str) -> list[Row]:
@@ -82,22 +95,18 @@ def _regularity(rows: list[Row]) -> tuple[int, int]:
     return sum(width > 1 for width in widths), max(runs, default=0)
 
 
-def _lines(data: bytes) -> Iterator[str]:
-    # The head of a file may end in the middle of a character.
-    return io.TextIOWrapper(io.BytesIO(data), "utf-8", errors="ignore", newline="")
-
-
 def _rows(data: bytes, separator: str, *, check_quotes: bool = True) -> Iterator[Row]:
     lines: list[str] = []
 
     def remembered() -> Iterator[str]:
-        for line in _lines(data):
+        # The head of a file may end in the middle of a character.
+        for line in io.TextIOWrapper(io.BytesIO(data), "utf-8", errors="ignore", newline=""):
             lines.append(line)
             yield line
 
-    number = 1
+    records = csv.reader(remembered(), delimiter=separator, skipinitialspace=True)
     try:
-        for record in csv.reader(remembered(), delimiter=separator, skipinitialspace=True):
+        for number, record in enumerate(records, 1):
             if check_quotes and len(lines) > 1:
                 # A stray quotation mark would swallow the rows below it.
                 list(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True))
@@ -105,16 +114,16 @@ def _rows(data: bytes, separator: str, *, check_quotes: bool = True) -> Iterator
             if separator == " " and cells[:1] == ["#"]:  # As NumPy writes a header.
                 del cells[0]
             if any(cells):
-                yield Row(number, cells)
-            number += len(lines)
+                yield Row(number, cells, records.line_num)
             lines.clear()
     except csv.Error as error:
-        if not check_quotes and number > 1:
+        line = records.line_num - len(lines) + 1
+        if not check_quotes and line > 1:
             return
         if '"' not in lines[0]:
-            raise InputError(f"Line {number} is too long to be a row of a table.") from error
+            raise InputError(f"Line {line} is too long to be a row of a table.") from error
         raise InputError(
-            f"Line {number} ({quoted(lines[0].strip())}) has a quotation mark that is not closed. "
+            f"Line {line} ({quoted(lines[0].strip())}) has a quotation mark that is not closed. "
             "Close it or remove it."
         ) from error
 
@@ -125,9 +134,10 @@ def _body(data: bytes, separator: str, header: Row) -> Iterator[Row]:
             continue
         if len(row.cells) > len(header.cells) and row.extent > header.extent:
             raise InputError(
-                f"Line {row.line} ({quoted(separator.join(row.cells))}) has {row.extent} values, "
-                f"but the header on line {header.line} names {header.extent} columns. Name every "
-                f"column, and put quotation marks around a value that contains {separator!r}."
+                f"Row {row.number - header.number} below the header "
+                f"({quoted(separator.join(row.cells))}) has {row.extent} values, but the header "
+                f"names {header.extent} columns. Name every column, and put quotation marks "
+                f"around a value that contains {separator!r}."
             )
         yield row
 
@@ -137,15 +147,17 @@ def _read_regular(data: bytes, separator: str, header: Row, sample: list[Row]) -
 
     Columns that are plain numbers in `sample` are parsed as numbers straight away.
     """
-    if separator == " " or any("\n" in name or "\r" in name for name in header.cells):
+    if separator == " ":
         return None
     keys = [str(index) for index in range(len(header.cells))]
     mark, number_types = _number_types(sample, keys)
+    # Empty lines at the end are common, and slow to tell from rows of NA.
+    end = len(data) - len(data[-100:]) + len(data[-100:].rstrip(b"\r\n"))
     try:
         table = pyarrow.csv.read_csv(
-            pa.BufferReader(data),
+            pa.BufferReader(pa.py_buffer(data)[:end]),
             pyarrow.csv.ReadOptions(skip_rows=header.line, column_names=keys),
-            pyarrow.csv.ParseOptions(delimiter=separator),
+            pyarrow.csv.ParseOptions(delimiter=separator, ignore_empty_lines=False),
             pyarrow.csv.ConvertOptions(
                 column_types=dict.fromkeys(keys, pa.string()) | number_types,
                 decimal_point=mark or ".",
@@ -163,13 +175,16 @@ def _read_regular(data: bytes, separator: str, header: Row, sample: list[Row]) -
         if is_text(cells)
     ):
         return None
-
-    def place(position: int) -> str:
-        records = csv.reader(_lines(data), delimiter=separator)
-        lines = (records.line_num for row in records if row and records.line_num > header.line)
-        return f"line {next(islice(lines, position, None))}"
-
-    return Grid(header.cells, table.columns, place, separator, mark)
+    empty = np.ones(len(table), dtype=bool)
+    for cells in table.columns:
+        if empty.any():
+            empty &= ~filled(cells)
+    if empty.any() and number_types:
+        # Among numbers Arrow reads NA and an empty cell alike, but a row of NA stays.
+        lines, blanks = data.splitlines(), f'{separator}" \t'.encode()
+        empty[empty] = [not lines[header.line + row].strip(blanks) for row in np.flatnonzero(empty)]
+    columns = (table.filter(~empty) if empty.any() else table).columns
+    return Grid(header.cells, columns, np.flatnonzero(~empty) + 1, [], separator, mark)
 
 
 def _number_types(sample: list[Row], keys: list[str]) -> tuple[str | None, dict[str, pa.DataType]]:

@@ -1,10 +1,8 @@
 """From a grid of text to a frame: what is not data goes, and numbers become numbers."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -16,63 +14,46 @@ from olslab.tables.cells import (
     Cells,
     as_words,
     blanked,
+    filled,
     is_text,
     matching,
-    present,
     tidied,
     without_missing,
 )
 from olslab.tables.columns import quoted
 from olslab.tables.layout import Grid, is_note
-from olslab.tables.numerals import AMBIGUITY, Numerals, is_number, plain_numbers, truth_values
+from olslab.tables.numerals import AMBIGUITY, Numerals, is_number, plain_numbers
 
 _USUAL_MARK: dict[str | None, str] = {",": ".", "\t": ".", " ": ".", "|": ".", ";": ","}
 _MAX_NOTES = 20
 _TOTAL = re.compile(r"((grand )?totals?|sum|average):?", re.IGNORECASE)
 
 
-def frame_of(grid: Grid, *, text: bool) -> pd.DataFrame:
+def frame_of(grid: Grid, *, text: bool) -> tuple[pd.DataFrame, list[str]]:
+    """The frame, indexed by row number, and the notes on what was left out."""
     table = pa.table(grid.columns, names=grid.names)
-    # Each row's position in the grid, so that a message can still name its line.
-    positions = np.flatnonzero(_filled_rows(table, ("",) if text else MISSING_WORDS))
-    if len(positions) < len(table):
-        table = table.take(positions)
-    if not text and _starts_with_units(table):
-        table, positions = table[1:], positions[1:]
-    table = _without_notes(table)
+    start = int(not text and _starts_with_units(table))
+    left_out = {0: "a row of units"} if start else {}
+    stop = len(table)
+    while stop > max(start + 1, len(table) - _MAX_NOTES) and (kind := _ending(table[start:stop])):
+        stop -= 1
+        left_out[stop] = kind
+    notes = [
+        f"Row {grid.rows[row]} was left out, because it looks like {kind}: "
+        f"{quoted(', '.join(filter(None, _values(table, row))))}."
+        for row, kind in sorted(left_out.items())
+    ]
+    table, rows = table[start:stop], grid.rows[start:stop]
     table = table.select(
-        [index for index, name in enumerate(grid.names) if name or _filled(table[index]).any()]
+        [index for index, name in enumerate(grid.names) if name or filled(table[index]).any()]
     )
     names = [name or f"Unnamed: {index}" for index, name in enumerate(table.column_names)]
     if text:
         columns = [tidied(cells) for cells in table.columns]
     else:
-        columns = _typed(
-            replace(
-                grid,
-                names=names,
-                columns=table.columns,
-                place=lambda row: grid.place(positions[row]),
-            )
-        )
+        columns = _typed(replace(grid, names=names, columns=table.columns, rows=rows))
     frame = pa.table(columns, names=list(map(str, range(len(names))))).to_pandas()
-    frame.columns = names
-    return frame
-
-
-def _filled(cells: Cells, empty: Sequence[str] = ("",)) -> np.ndarray:
-    if not is_text(cells):
-        return present(cells)
-    return ~pc.is_in(pc.utf8_trim_whitespace(cells), pa.array(empty)).to_numpy()
-
-
-def _filled_rows(table: pa.Table, empty: Sequence[str]) -> np.ndarray:
-    filled = np.zeros(len(table), dtype=bool)
-    for cells in table.columns:
-        filled |= _filled(cells, empty)
-        if filled.all():
-            break
-    return filled
+    return frame.set_axis(names, axis="columns").set_axis(rows), grid.notes + notes
 
 
 def _values(table: pa.Table, row: int) -> list[str]:
@@ -82,9 +63,12 @@ def _values(table: pa.Table, row: int) -> list[str]:
 
 def _starts_with_units(table: pa.Table) -> bool:
     """Whether the first row has only words, such as "kg", above columns of numbers."""
-    if len(table) < 2:
+    rows = (_values(table, row) for row in range(1, min(len(table), 20)))
+    below = next((row for row in rows if not MISSING_VALUES.issuperset(map(str.lower, row))), [])
+    first = _values(table, 0) if below else []
+    if set(first) <= set(MISSING_WORDS):
         return False
-    first, numeric = _values(table, 0), [is_number(cell) for cell in _values(table, 1)]
+    numeric = [is_number(cell) for cell in below]
     if sum(numeric) < 2 or any(re.match(r"\d\d", cell) or is_number(cell) for cell in first):
         return False
     above_numbers = [
@@ -95,21 +79,21 @@ def _starts_with_units(table: pa.Table) -> bool:
     return sum(above_numbers) > 1 or all(above_numbers)
 
 
-def _without_notes(table: pa.Table) -> pa.Table:
-    """Drops the notes and the row of totals that end a report."""
-    for _ in range(min(_MAX_NOTES, len(table) - 1)):
-        (column, label), *others = (pair for pair in enumerate(_values(table, -1)) if pair[1])
-        note = not others and table.num_columns > 1 and is_note(label)
-        total = (
-            _TOTAL.fullmatch(label)
-            and all(is_number(value.split()[0]) or value == "-" for _, value in others)
-            # Where "Total" is also further up, it is a level of a category.
-            and pc.index(table[column][:-1], label).as_py() < 0
-        )
-        if not (note or total):
-            break
-        table = table[:-1]
-    return table
+def _ending(table: pa.Table) -> str | None:
+    """What the last row is, if it is one of those that end a report."""
+    cells = [pair for pair in enumerate(_values(table, -1)) if pair[1]]
+    if not cells:
+        return None
+    (column, label), *others = cells
+    if not others and table.num_columns > 1 and is_note(label):
+        return "a note"
+    total = (
+        _TOTAL.fullmatch(label)
+        and all(is_number(value.split()[0]) or value == "-" for _, value in others)
+        # Where "Total" is also further up, it is a level of a category.
+        and pc.index(table[column][:-1], label).as_py() < 0
+    )
+    return "a row of totals" if total else None
 
 
 def _typed(grid: Grid) -> list[pa.ChunkedArray]:
@@ -138,15 +122,14 @@ def _read(raw: Cells) -> pa.ChunkedArray | Numerals:
     """The finished column, or numerals whose decimal mark may depend on the other columns."""
     if (numbers := plain_numbers(raw)) is not None:
         return numbers
+    head = without_missing(raw[:10]).drop_null()
+    if plain_numbers(head) is None and not all(map(is_number, head.to_pylist())):
+        return as_words(raw)
     cells = without_missing(raw)
-    for read in (plain_numbers, truth_values):
-        if (numbers := read(cells)) is not None:
-            return numbers
-    if all(map(is_number, cells[:10].drop_null().to_pylist())):
-        numerals = Numerals.of(cells)
-        if numerals.first_stray() is None:
-            return numerals
-    return as_words(raw)
+    if (numbers := plain_numbers(cells)) is not None:
+        return numbers
+    numerals = Numerals.of(cells)
+    return numerals if numerals.first_stray() is None else as_words(raw)
 
 
 def _mark(column: Numerals, marks: set[str | None], name: str, grid: Grid) -> str:
@@ -169,5 +152,5 @@ def _mark(column: Numerals, marks: set[str | None], name: str, grid: Grid) -> st
     elif written == _USUAL_MARK.get(grid.separator) and not matching(column.cells, "[^.,]+").any():
         return written
     raise InputError(
-        f"Column {quoted(name)} has {quoted(value)} on {grid.place(position)}, {AMBIGUITY}."
+        f"Column {quoted(name)} has {quoted(value)} in row {grid.rows[position]}, {AMBIGUITY}."
     )

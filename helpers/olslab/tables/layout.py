@@ -1,12 +1,13 @@
 """Where the table is among a file's rows: below any title, and above any notes."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import islice, pairwise, zip_longest
 from statistics import median_high
 from typing import NamedTuple
 
+import numpy as np
 import pyarrow as pa
 
 from olslab.errors import InputError
@@ -22,8 +23,11 @@ HEAD_ROWS = 200
 class Row(NamedTuple):
     """A row that is not empty, with its cells trimmed."""
 
-    line: int
+    number: int
+    """Counts from 1 at the top of the file, as a spreadsheet does."""
     cells: list[str]
+    line: int
+    """The line on which it ends, which is further down if cells hold line breaks."""
 
     @property
     def filled(self) -> list[str]:
@@ -45,8 +49,9 @@ class Grid:
 
     names: list[str]
     columns: list[Cells]
-    place: Callable[[int], str]
-    """Says where in the file the row at this position is."""
+    rows: np.ndarray
+    """The number of each row, from 1 below the header. Empty rows are counted but not held."""
+    notes: list[str]
     separator: str | None = None
     mark: str | None = None
     """The decimal mark of the columns that were read as numbers already."""
@@ -92,7 +97,7 @@ def _lone_header(rows: Sequence[Row]) -> Row:
         text = row.filled[0]
         if is_number(text):
             raise _no_header(row)
-        set_apart = following.line > row.line + 1 and len(text.split()) > 2
+        set_apart = following.number > row.number + 1 and len(text.split()) > 2
         above_header = _names_numbers(following, rows[index + 2 :])
         if not following.all_words or not (set_apart or above_header or is_note(text)):
             return row
@@ -111,7 +116,7 @@ def _is_title(row: Row, following: Row, rows: Sequence[Row]) -> bool:
     if re.match("#.|.*:$", row.filled[0]) and following.all_words:
         return True
     below = [other for other in rows if other.line > following.line]
-    set_apart = following.line > row.line + 1
+    set_apart = following.number > row.number + 1
     if not _names_numbers(following, below):
         # Above a table of words, only a number as in "Stats 101" gives a title away.
         numbered = [re.search(r"\b\d+\b", " ".join(one.cells)) for one in (row, following)]
@@ -149,28 +154,35 @@ def _no_header(row: Row) -> InputError:
     )
 
 
+def title_notes(head: Sequence[Row], header: Row) -> list[str]:
+    above = [", ".join(row.filled) for row in head if row.number < header.number]
+    rows = (
+        "The row above the header was"
+        if len(above) == 1
+        else f"{len(above)} rows above the header were"
+    )
+    return [f"{rows} left out as a title or notes: {quoted(' / '.join(above))}."] if above else []
+
+
 def grid_of(header: Row, body: Iterable[Row], separator: str | None = None) -> Grid:
     """Lines up rows of any length under their header."""
-    lines: list[int] = []
-    batches: list[list[pa.Array]] = []
-    pending: list[list[str]] = []
-    width = len(header.cells)
+    width, body = len(header.cells), iter(body)
     check_shape(1, width)
-
-    def flush() -> None:
-        padded = (cells + [""] * (width - len(cells)) for cells in pending)
-        batches.append([pa.array(column, pa.string()) for column in zip(*padded, strict=True)])
-        pending.clear()
-
-    for row in body:
-        lines.append(row.line)
-        check_shape(len(lines), width)
-        pending.append(row.cells[:width])
-        if len(pending) == 2_000:
-            flush()
-    if pending:
-        flush()
-    columns = [
-        pa.chunked_array([batch[index] for batch in batches], pa.string()) for index in range(width)
-    ]
-    return Grid(header.cells, columns, lambda position: f"line {lines[position]}", separator)
+    numbers: list[int] = []
+    chunks: list[list[pa.Array]] = [[] for _ in range(width)]
+    notes: list[str] = []
+    while batch := list(islice(body, 500)):
+        numbers += [row.number - header.number for row in batch]
+        check_shape(len(numbers), width)
+        columns = zip_longest(header.cells, *(row.cells for row in batch), fillvalue="")
+        for (_, *cells), column in zip_longest(columns, chunks):
+            if column is not None:
+                column.append(pa.array(cells, pa.string()))
+            elif any(cells) and not notes:
+                row, cell = next(pair for pair in zip(batch, cells, strict=True) if pair[1])
+                notes.append(
+                    "Cells to the right of the table were left out, such as "
+                    f"{quoted(cell)} in row {row.number - header.number}."
+                )
+    arrays = [pa.chunked_array(column, pa.string()) for column in chunks]
+    return Grid(header.cells, arrays, np.array(numbers, dtype=int), notes, separator)

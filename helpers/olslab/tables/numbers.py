@@ -7,14 +7,7 @@ from pandas.api import types
 from olslab.errors import InputError
 from olslab.tables.cells import cells_of
 from olslab.tables.columns import cell_of
-from olslab.tables.numerals import (
-    AMBIGUITY,
-    Numerals,
-    first,
-    plain_numbers,
-    truth_values,
-    without_unit,
-)
+from olslab.tables.numerals import AMBIGUITY, Numerals, first, plain_numbers, without_unit
 
 # Up to this many levels, such as 1, 2 and "3+", a declared category is taken at its word.
 _FEW_LEVELS = 10
@@ -51,9 +44,8 @@ def _from_text(series: pd.Series) -> np.ndarray | None:
     if series.dtype.kind == "c":
         raise InputError(f"{cell_of(series, 0)}, a complex number. Use real numbers.")
     cells = cells_of(series)
-    for read in (plain_numbers, truth_values):
-        if (numbers := read(cells)) is not None:
-            return numbers.to_numpy()
+    if (numbers := plain_numbers(cells)) is not None:
+        return numbers.to_numpy()
     numerals = Numerals.of(without_unit(cells))
     if not numerals.mostly_numbers():
         return None

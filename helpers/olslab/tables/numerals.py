@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from olslab.tables.cells import Cells, blanked, matching, present
+from olslab.tables.cells import Cells, matching, present
 
 _SPACES = " \u00a0\u202f\u2009"
 _CURRENCY = "[$€£¥₹]"
@@ -43,18 +43,19 @@ def is_number(text: str) -> bool:
 
 
 def plain_numbers(cells: Cells) -> pa.ChunkedArray | None:
-    """The numbers, if every cell is written as a program would write it."""
-    try:
-        # Arrow does not stop at a cell that fails, so a few are tried first.
-        cells[:100].cast(pa.float64())
-        numbers = cells.cast(pa.float64())
-    except pa.ArrowInvalid:
-        return None
-    if pc.all(pc.equal(numbers, pc.floor(numbers))).as_py():
-        with suppress(pa.ArrowInvalid):
-            cells[:100].cast(pa.int64())
-            return cells.cast(pa.int64())
-    return numbers
+    """The numbers, if every cell is written as a program would write it. TRUE is 1."""
+    if (numbers := _cast(cells, pa.float64())) is None:
+        truths = _cast(cells, pa.bool_())
+        return None if truths is None else truths.cast(pa.int64())
+    whole = pc.all(pc.equal(numbers, pc.floor(numbers))).as_py()
+    return (whole and _cast(cells, pa.int64())) or numbers
+
+
+def _cast(cells: Cells, kind: pa.DataType) -> pa.ChunkedArray | None:
+    with suppress(pa.ArrowInvalid):
+        cells[:100].cast(kind)  # Arrow does not stop at a cell that fails, so a few go first.
+        return cells.cast(kind)
+    return None
 
 
 @dataclass
@@ -130,15 +131,6 @@ def without_unit(cells: Cells) -> Cells:
     if len(cells.filter(pc.ends_with(cells, usual["values"])).unique()) < 5:
         return cells
     return pc.replace_substring_regex(cells, rf"(\d) ?{usual['values']}$", r"\1")
-
-
-def truth_values(cells: Cells) -> pa.ChunkedArray | None:
-    """1 and 0, if the column holds only TRUE and FALSE."""
-    lower = pc.ascii_lower(cells)
-    truths = blanked(lower, pc.invert(pc.is_in(lower, pa.array(["true", "false"]))))
-    return (
-        pc.equal(truths, "true").cast(pa.int64()) if truths.null_count == cells.null_count else None
-    )
 
 
 def first(where: np.ndarray) -> int | None:

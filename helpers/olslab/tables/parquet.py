@@ -11,7 +11,7 @@ from olslab.tables.cells import tidied
 from olslab.tables.columns import quoted
 
 
-def read_parquet(data: bytes, *, text: bool) -> pd.DataFrame:
+def read_parquet(data: bytes, *, text: bool) -> tuple[pd.DataFrame, list[str]]:
     try:
         _check_size(data)
         frame = ParquetFile(pa.BufferReader(data)).read().to_pandas(integer_object_nulls=text)
@@ -21,9 +21,13 @@ def read_parquet(data: bytes, *, text: bool) -> pd.DataFrame:
         ) from error
     # A named index, often the date, is a column to whoever saved it.
     named = [name for name in frame.index.names if name is not None and name not in frame]
-    frame = frame.reset_index(named).dropna(how="all").reset_index(drop=True)
-    frame = frame.rename(columns=lambda name: str(name).strip())
-    return frame.apply(_as_text) if text else frame
+    frame = frame.reset_index(named).rename(columns=lambda name: str(name).strip())
+    notes = []
+    if len(frame) and not frame.index.equals(pd.RangeIndex(len(frame))):
+        notes.append(f"The row labels, which start with {quoted(frame.index[0])}, were left out.")
+    frame = frame.reset_index(drop=True)
+    frame = frame.apply(_as_text) if text else frame
+    return frame.set_axis(pd.RangeIndex(1, len(frame) + 1)), notes
 
 
 def _as_text(series: pd.Series) -> pd.Series:

@@ -5,6 +5,7 @@ import warnings
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pyarrow.compute as pc
 from pandas.tseries.api import guess_datetime_format
 
@@ -23,7 +24,7 @@ _REWRITES = (
     (r"^(\d{4})[/.](\d\d?)[/.](\d\d?)\b", r"\1-\2-\3"),
     (r"^(\d{4})年(\d\d?)月(\d\d?)日", r"\1-\2-\3"),
     (r"^(\d\d?)[-/](\d{4})$", r"\2-\1"),
-    (r"^(\d{4})M(\d\d?)$", r"\1-\2"),
+    (r"^(\d{4})[M/年](\d\d?)月?$", r"\1-\2"),
     (r"^(\d{4}-W\d\d)$", r"\1-1"),
     (r"^Q([1-4])[-/ ]?(\d{4})$", r"\2Q\1"),
     (r"^(\d{4})[-/ ]Q([1-4])$", r"\1Q\2"),
@@ -37,15 +38,33 @@ _HAS_YEAR = (
     r"(?:.*\D)?\d{4}(?:\D.*)?|\d{8}T.*"
     r"|.*\d\d?[-/ ]?[A-Za-z]{3,}[-/ ]?\d\d(?: .*)?|.*[A-Za-z]{3,} \d\d?, \d\d"
 )
+# It would also supply a month, and would read a code such as "1204 A" or "1000-2000".
+_HAS_MONTH = (
+    r"(?i)(?:.*[^a-z])?(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec).*|\d{8}T.*"
+    r"|\d{4}(?:Q[1-4]|-W.*|-0?[1-9]|-1[0-2])|(?:.*\D)?\d{4}[-/. ]+(?:0?[1-9]|1[0-2])[-/. ]+\d.*"
+)
+_SAMPLE = 200
 
 
 def holds_dates(series: pd.Series) -> bool:
-    """Whether the column holds dates or times of day."""
-    sample = series.dropna().head(200)
-    try:
-        return as_numbers(sample) is None and bool(as_times(sample).notna().any())
-    except InputError:
+    """Whether most of the column's values are dates or times of day.
+
+    `as_times` may still refuse it, and then names the cell that is ambiguous or is no date.
+    """
+    if series.dtype.kind == "M" or isinstance(series.dtype, pd.PeriodDtype):
+        return True
+    if series.dtype.kind in "biufcm":
         return False
+    rows = np.flatnonzero(series.notna())
+    sample = series.iloc[
+        np.random.default_rng(0).choice(rows, min(len(rows), _SAMPLE), replace=False)
+    ]
+    try:
+        cells = _respelled(cells_of(sample.astype(object)))
+        dates = ~np.isnan(np.fmax(*_readings(cells)))
+    except (ValueError, TypeError, OverflowError, pa.ArrowException):
+        return False  # A frame can hold objects of any kind, and bytes that are no text.
+    return bool(2 * dates.sum() > present(cells).sum())
 
 
 def as_times(series: pd.Series) -> pd.Series:
@@ -63,51 +82,53 @@ def as_times(series: pd.Series) -> pd.Series:
     return pd.Series(seconds, index=series.index, name=series.name)
 
 
-def _from_text(series: pd.Series) -> np.ndarray:
-    cells = cells_of(series)
-    filled = present(cells)
-    if np.array_equal(matching(cells, _CLOCK), filled):
-        cells = pc.binary_join_element_wise("1970-01-01", cells, " ")
+def _respelled(cells: Cells) -> Cells:
+    if 2 * matching(cells, _CLOCK).sum() > present(cells).sum():
+        day = pc.if_else(matching(cells, _CLOCK), "1970-01-01", "no date")
+        return pc.binary_join_element_wise(day, cells, " ")
     for pattern, replacement in _REWRITES:
         cells = pc.replace_substring_regex(cells, pattern, replacement)
+    return cells
+
+
+def _readings(cells: Cells) -> tuple[np.ndarray, np.ndarray]:
+    """The seconds if 01/02/2024 has the day first, and if the month. NaN is no date."""
     short = matching(cells, f"{_SHORT}.*")
-    seconds = _parsed(blanked(cells, short))
+    day = _parsed(blanked(cells, short))
+    month = day.copy()
     if short.any():
-        seconds[short] = _short_dates(series, blanked(cells, ~short))[short]
-    if (position := first(filled & np.isnan(seconds))) is not None:
-        raise InputError(f"{cell_of(series, position)}, which is not a date. {_FIX}")
-    return seconds
+        day[short], month[short] = (_in_order(cells.filter(short), one) for one in ("day", "month"))
+    return day, month
 
 
-def _short_dates(series: pd.Series, cells: Cells) -> np.ndarray:
-    """Dates such as 01/02/2024, in the one order of day and month that the whole column allows."""
-    filled = present(cells)
-    day, month = _in_order(cells, "day"), _in_order(cells, "month")
-    day_fails, month_fails = (first(filled & np.isnan(seconds)) for seconds in (day, month))
-    if not matching(cells, r"\S*\d{4}.*").any():
-        year = _in_order(cells, "year")
+def _from_text(series: pd.Series) -> np.ndarray:
+    """The seconds, in the one order of day and month that the whole column allows."""
+    cells = _respelled(cells_of(series))
+    day, month = _readings(cells)
+
+    def refuse(where: np.ndarray, reason: str) -> None:
+        if (position := first(where)) is not None:
+            raise InputError(f"{cell_of(series, position)}, {reason}. {_FIX}")
+
+    short = matching(cells, f"{_SHORT}.*")
+    if short.any() and not matching(cells.filter(short), r"\S*\d{4}.*").any():
         # 24-01-31 is a date either way, but the wrong order scatters the column over decades.
-        spans = [np.ptp(seconds[filled]) for seconds in (day, month)]
-        if np.ptp(year[filled]) < min((span for span in spans if span >= 0), default=np.inf):
-            raise InputError(
-                f"{cell_of(series, int(filled.argmax()))}, where the year could be first or last. "
-                f"{_FIX}"
-            )
-    if day_fails is None and month_fails is None:
+        span = np.fmin.reduce([np.ptp(day[short]), np.ptp(month[short]), np.inf])
+        if np.ptp(_in_order(cells.filter(short), "year")) < span:
+            refuse(short, "where the year could be first or last")
+    refuse(present(cells) & np.isnan(day) & np.isnan(month), "which is not a date")
+    only_day, only_month = short & np.isnan(month), short & np.isnan(day)
+    if (position := first(only_month)) is not None:
+        other = cell_of(series, position)
+        refuse(only_day, f"with the day first. {other}, with the month first")
+        return month
+    if short.any() and not only_day.any():
         # Nobody who writes dates with full stops puts the month first.
-        doubtful = first(filled & (day != month) & ~matching(cells, r"\d+\..*"))
-        if doubtful is not None:
-            raise InputError(
-                f"{cell_of(series, doubtful)}, which is ambiguous: no date in the column shows "
-                f"whether the day or the month is first. {_FIX}"
-            )
-    only_day, only_month = np.isnan(month) & ~np.isnan(day), np.isnan(day) & ~np.isnan(month)
-    if only_day.any() and only_month.any():
-        raise InputError(
-            f"{cell_of(series, int(only_day.argmax()))}, with the day first. "
-            f"{cell_of(series, int(only_month.argmax()))}, with the month first. {_FIX}"
+        refuse(
+            short & (day != month) & ~matching(cells, r"\d+\..*"),
+            "which is ambiguous: no date in the column shows whether the day or the month is first",
         )
-    return month if only_month.any() else day
+    return day
 
 
 def _in_order(cells: Cells, leading: str) -> np.ndarray:
@@ -122,7 +143,7 @@ def _in_order(cells: Cells, leading: str) -> np.ndarray:
 
 def _parsed(cells: Cells) -> np.ndarray:
     """Seconds, or NaN: by the quick formats first, and one by one only for what they leave."""
-    readable = matching(cells, _HAS_YEAR) & ~matching(cells, r"\d{4}-(?:1[3-9]|[2-9]\d)-.*|[\d.]+")
+    readable = matching(cells, _HAS_YEAR) & matching(cells, _HAS_MONTH)
     text = cells.to_pandas()
     seconds = np.full(len(text), np.nan)
     with warnings.catch_warnings():

@@ -12,7 +12,7 @@ from typing import Any
 from olslab.errors import InputError
 from olslab.tables import limits
 from olslab.tables.columns import quoted
-from olslab.tables.layout import HEAD_ROWS, Grid, Row, find_header, grid_of
+from olslab.tables.layout import HEAD_ROWS, Grid, Row, find_header, grid_of, title_notes
 
 _SHEET_ROWS = 1_048_576
 _COVER_CELLS = 20
@@ -29,7 +29,16 @@ def read_workbook(data: bytes, *, text: bool) -> Grid:
             # They concern styles and extensions, which are not read.
             warnings.simplefilter("ignore")
             book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-            return _read_sheet(_find_sheet(book), text=text)
+            sheet = _find_sheet(book)
+            grid = _read_sheet(sheet, text=text)
+            grid.notes[:0] = [
+                f"Sheet {quoted(other.title)}, which starts with {quoted(', '.join(row.filled))}, "
+                f"was left out. The table is from sheet {quoted(sheet.title)}."
+                for other in book.worksheets
+                if other is not sheet
+                for row in islice(_rows(other, text=True), 1)
+            ]
+            return grid
     except InputError:
         raise
     except Exception as error:  # A damaged workbook fails with errors of every kind.
@@ -65,15 +74,17 @@ def _read_sheet(sheet: Any, *, text: bool) -> Grid:
     head = list(islice(rows, HEAD_ROWS))
     header = find_header(head)
     width = max(row.extent for row in head)
-    names = Row(header.line, (header.cells + [""] * width)[:width])
-    return grid_of(names, (row for row in chain(head, rows) if row.line > header.line))
+    names = header._replace(cells=(header.cells + [""] * width)[:width])
+    grid = grid_of(names, (row for row in chain(head, rows) if row.line > header.line))
+    grid.notes[:0] = title_notes(head, header)
+    return grid
 
 
 def _rows(sheet: Any, *, text: bool) -> Iterator[Row]:
     sheet.reset_dimensions()  # Some programs record a size that is too small.
     for line, cells in enumerate(islice(sheet.iter_rows(), _SHEET_ROWS), 1):
         limits.check_limit(line * len(cells), limits.MAX_CELLS, "cells")
-        row = Row(line, [_as_text(cell, as_shown=text) for cell in cells])
+        row = Row(line, [_as_text(cell, as_shown=text) for cell in cells], line)
         if any(row.cells):
             yield row
 
