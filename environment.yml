@@ -7,8 +7,10 @@ dependencies:
   - python>=3.11
   - anywidget>=0.9.18
   - beautifulsoup4>=4.13
+  - charset-normalizer>=3.4
   - click>=8.2
   - filelock>=3.18
+  - formulaic>=1.1
   - jinja2>=3.1.6
   - jupyterlab>=4.4
   - jupytext>=1.17
@@ -16,6 +18,7 @@ dependencies:
   - markdown-it-py>=3.0
   - matplotlib>=3.10.7
   - mdit-py-plugins>=0.4
+  - narwhals>=2.0
   - numpy>=2.2
   - openpyxl>=3.1.5
   - pandas>=3.0

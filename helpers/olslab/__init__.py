@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from olslab.errors import InputError
     from olslab.least_squares import Fit, fit
     from olslab.reviewing.api import review
+    from olslab.reviewing.comparison import compare
     from olslab.reviewing.result import Review
 
 # Imported on first use, so that `import olslab` and `olslab --help` stay quick.
@@ -17,11 +18,12 @@ _HOMES = {
     "InputError": "olslab.errors",
     "Review": "olslab.reviewing.result",
     "check": "olslab.checking.notebook",
+    "compare": "olslab.reviewing.comparison",
     "fit": "olslab.least_squares",
     "hint": "olslab.checking.notebook",
     "review": "olslab.reviewing.api",
 }
-__all__ = ["Fit", "InputError", "Review", "check", "fit", "hint", "review"]
+__all__ = ["Fit", "InputError", "Review", "check", "compare", "fit", "hint", "review"]
 
 # A lesson's first cell imports olslab, and its checks need to know what the later cells did.
 if "IPython" in sys.modules:

@@ -6,6 +6,10 @@ from collections.abc import Sequence
 class InputError(ValueError):
     """The input cannot be used; the message says why and what to do."""
 
+    def _render_traceback_(self) -> list[str]:
+        """What IPython shows in place of a traceback."""
+        return [f"{type(self).__name__}: {self}"]
+
 
 class DependentColumnsError(InputError):
     """Some columns are a combination of each other, so no single fit is the best."""

@@ -8,6 +8,7 @@ import html
 import inspect
 import io
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ParamSpec
@@ -41,10 +42,8 @@ class Picture:
     alt: str
 
     def png(self) -> bytes:
-        import matplotlib.style
-
         file = io.BytesIO()
-        with matplotlib.style.context(["default", _STYLE]):
+        with style():
             self.draw().savefig(file, format="png", dpi=_PIXELS_PER_INCH * _SHARPNESS)
         return file.getvalue()
 
@@ -59,6 +58,13 @@ class Picture:
 
     def __repr__(self) -> str:
         return f"Figure: {self.alt}"
+
+
+def style(*changes: dict[str, Any]) -> AbstractContextManager[None]:
+    """The course's look, whatever the user's own settings are."""
+    import matplotlib.style
+
+    return matplotlib.style.context(["default", _STYLE, *changes])
 
 
 def picture(draw: Callable[_P, Figure]) -> Callable[_P, Picture]:

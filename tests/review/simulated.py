@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
+from sklearn.linear_model import LinearRegression
 
 KINDS = ("normal", "uniform", "skewed", "binary", "correlated", "mixed")
 
@@ -22,6 +23,10 @@ class Case:
     extra: dict = field(default_factory=dict)
     intercept: bool = True
     level: float = 5.0
+    unused: dict = field(default_factory=dict)
+    """Columns that are in the table and not in the model."""
+    edit: object = None
+    """Changes the arguments for the review, once they are made."""
 
     @property
     def y(self):
@@ -49,7 +54,12 @@ class Case:
         if self.new is not None:
             extra = {k: random.choice(v, len(self.new)) for k, v in self.extra.items()}
             arguments["new_data"] = table(self.new).assign(**extra)
-        return arguments | {"frame": frame.iloc[random.permutation(len(frame))]}
+        if self.unused:
+            arguments["features"] = [name for name in frame if name not in ("y", "when")]
+        arguments["frame"] = frame.assign(**self.unused).iloc[random.permutation(len(frame))]
+        if self.edit:
+            self.edit(arguments, random)
+        return arguments
 
 
 def plain(random, rows, width, kind, r_squared):
@@ -79,7 +89,7 @@ def plain(random, rows, width, kind, r_squared):
 
 
 def sound(random, rows):
-    """Any features, any signal that the rows can show, and perhaps time and new rows."""
+    """Any features and signal, and perhaps time, unused columns, gaps, new rows or a test set."""
     width = random.choice([w for w in (1, 2, 3, 5, 10, 20) if w <= rows / 2.5])
     strengths = [
         r for r in (0.1, 0.3, 0.6, 0.9, 0.99, 0.9999) if r / (1 - r) >= (25 + 6 * width) / rows
@@ -99,6 +109,11 @@ def sound(random, rows):
         case.noise += case.y.round() - case.y
     if random.uniform() < 0.6:
         case.new = case.draw(random.choice([1, 20, 200, 1000]))
+    if random.uniform() < 0.4:
+        case.unused["batch"] = random.integers(rows // 5, size=rows).astype(str)
+        case.unused["spare"] = case.z[:, 0] + random.normal(size=rows)
+    if rows >= 100 and width <= 10 and random.uniform() < 0.4:
+        case.edit = random.choice([_lose(lambda frame: np.ones(len(frame))), _hold_out(0)])
     return case
 
 
@@ -222,7 +237,80 @@ def _new_combination(case):
     )
 
 
+def _edit(edit):
+    def plant(case):
+        case.edit = edit
+
+    return plant
+
+
+def _target(change):
+    def edit(arguments, random):
+        y = arguments["frame"]["y"]
+        arguments["frame"] = arguments["frame"].assign(y=change((y - y.mean()) / y.std(), random))
+
+    return _edit(edit)
+
+
+def _lose(chance):
+    def edit(arguments, random):
+        frame = arguments["frame"]
+        lost = random.uniform(size=len(frame)) < 0.15 * chance(frame)
+        arguments["frame"] = frame.assign(x0=frame["x0"].mask(lost))
+
+    return edit
+
+
+def _code(arguments, random):
+    x = arguments["frame"]["x0"]
+    coded = ((x - x.min()) / x.std()).mask(random.uniform(size=len(x)) < 0.03, -999)
+    arguments["frame"] = arguments["frame"].assign(x0=coded)
+
+
+def _hold_out(extra_noise, overlap=False):
+    def edit(arguments, random):
+        frame = arguments["frame"]
+        test = frame[: len(frame) // 4].drop(columns="when", errors="ignore")
+        noise = extra_noise * frame["y"].std() * random.normal(size=len(test))
+        arguments["test_data"] = test.assign(y=test["y"] + noise)
+        arguments["frame"] = frame[len(test) // 2 if overlap else len(test) :]
+
+    return edit
+
+
+def _clusters(case):
+    group = case.random.integers(25, size=len(case.X))
+    case.X = case.z + 1.5 * case.random.normal(size=(25, case.X.shape[1]))[group]
+    case.noise += case.random.normal(size=25)[group]
+    case.unused["plant"] = np.char.add("plant ", group.astype(str))
+
+
+def _confounder(case):
+    j = np.abs(case.slopes * case.X.std(axis=0)).argmax()
+    hidden = case.z[:, j] + 0.7 * case.random.normal(size=len(case.X))
+    case.noise -= 2.5 * case.slopes[j] * case.X[:, j].std() * hidden
+    case.unused["hidden"] = hidden
+
+
+def _stop_early(arguments, _):
+    """Least squares, fitted by a solver that stops long before it is there."""
+    frame = arguments["frame"]
+    X = frame.filter(regex="^x")
+    X = (X - X.mean()) / X.std() * ([1e17] + [1] * (X.shape[1] - 1))
+    arguments |= {"frame": frame.assign(**X), "model": LinearRegression().fit(X, frame["y"])}
+
+
 FAULTS = {
+    "solver drops small columns": ("numerics", _edit(_stop_early)),
+    "0/1 target": ("target", _target(lambda z, random: 1 * (z > 0.5))),
+    "small counts": ("target", _target(lambda z, random: random.poisson(np.exp(z - 0.5)))),
+    "floor under a third of the rows": ("target", _target(lambda z, _: np.maximum(z + 0.4, 0))),
+    "high targets lose a value": ("missing", _edit(_lose(lambda f: 2 * (f.y > f.y.median())))),
+    "-999 for no value": ("missing", _edit(_code)),
+    "25 plants": ("groups", _clusters),
+    "an unused column reverses a slope": ("omitted", _confounder),
+    "test rows are harder": ("test_set", _edit(_hold_out(1))),
+    "half of the test rows were fitted": ("test_set", _edit(_hold_out(0, overlap=True))),
     "intercept left out": ("intercept", _no_intercept),
     "no signal": ("baseline", _no_signal),
     "bow, 0.4 sd": ("nonlinearity", _add(lambda c: c.z[:, 0] ** 2, 0.4)),

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from olslab import InputError, datasets, review
-from olslab.reviewing import design
+from olslab.reviewing.adapters import source
 
 
 @pytest.fixture
@@ -102,7 +102,7 @@ def test_new_data_in_another_order_and_with_an_unseen_level(frame):
         (lambda f: {"features": ["minutes"]}, "is the target"),
         (lambda f: {"features": []}, "no feature"),
         (lambda f: {"purpose": "fun"}, "'predict' or 'explain'"),
-        (lambda f: {"frame": f.to_numpy()}, "DataFrame"),
+        (lambda f: {"frame": 7}, "DataFrame"),
         (lambda f: {"frame": f.head(0)}, "no rows"),
         (lambda f: {"frame": f.head(4)}, "Too few rows"),
         (lambda f: {"frame": f.assign(minutes=1)}, "constant"),
@@ -119,6 +119,6 @@ def test_bad_input_is_named(frame, change, message):
 
 
 def test_the_column_limit_counts_a_categorys_levels(frame, monkeypatch):
-    monkeypatch.setattr(design, "MOST_COLUMNS", 4)
+    monkeypatch.setattr(source, "MOST_CELLS", 4 * len(frame))
     with pytest.raises(InputError, match="5 feature columns"):
         review(frame, "minutes")

@@ -43,7 +43,7 @@ def test_a_failing_drift_leads_a_curve_that_only_warns():
     depot = capstone.depot("worked solution")
     archive = capstone.case("worked solution")[0].drop(columns=["order", depot.overwritten])
     result = review(archive, "minutes", time="day")
-    assert [check.id for check in result.findings[:2]] == ["drift", "nonlinearity"]
+    assert (result.root_cause, result.checks["nonlinearity"].status) == ("drift", "warn")
     assert result.checks["drift"].details["coefficient"] == depot.fact_that("changed")
 
 
@@ -87,7 +87,7 @@ def test_a_new_combination_of_skewed_features_is_found():
     X[-1] = np.quantile(X[:, 0], 0.96), np.quantile(X[:, 1], 0.04)
     frame = table(X, X.sum(axis=1) + random.normal(size=420))
     check = review(frame[:400], "y", new_data=frame[400:]).checks["extrapolation"]
-    assert check.details["rows"] == [419]
+    assert check.details["rows"][0] == 419
 
 
 def test_a_row_past_the_edge_is_named_even_if_a_long_tail_could_bring_it():

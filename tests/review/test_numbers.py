@@ -13,7 +13,7 @@ from review import simulated
 from statsmodels.stats.outliers_influence import variance_inflation_factor
 
 from olslab import InputError, datasets, review
-from olslab.reviewing.stats.edges import beyond_edge
+from olslab.reviewing.methods.extremes import beyond_edge
 
 
 @pytest.mark.parametrize("intercept", [True, False])

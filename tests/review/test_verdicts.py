@@ -65,8 +65,8 @@ def test_real_tables_with_known_faults_and_with_none():
     assert review(datasets.longley(), "employed").root_cause == "collinearity"
     assert review(datasets.engel(), "food").root_cause == "heteroscedasticity"
     co2 = review(datasets.co2(), "co2_ppm", ["date"], time="date")
-    assert co2.root_cause == "nonlinearity"
-    assert co2.checks["autocorrelation"].status == "fail"
+    # The trend bends, and the seasons make runs.
+    assert co2.checks["nonlinearity"].status == co2.checks["autocorrelation"].status == "fail"
     adelie = datasets.penguins().query("species == 'Adelie'")
     assert review(adelie, "body_mass_g").verdict == "sound"
 

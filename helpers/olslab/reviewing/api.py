@@ -1,144 +1,180 @@
-"""`review`: runs every check on a table, and ranks what they find."""
+"""`review`: runs every check on a model, and ranks what they find."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import replace
-from importlib import import_module
+from datetime import date
 from os import PathLike
 from pathlib import Path
-from types import ModuleType
-from typing import TypeAlias
+from typing import Any
 
 import numpy as np
-import pandas as pd
 from threadpoolctl import ThreadpoolController
 
 from olslab.errors import InputError
-from olslab.reviewing.checks import CHECKS
-from olslab.reviewing.design import build_design, encode_new_rows
-from olslab.reviewing.finding import Finding, Purpose, Skip
+from olslab.reviewing.adapters.choose import subject_of
+from olslab.reviewing.coefficients import coefficient_table
+from olslab.reviewing.examination import RULES, Outcome, examine, explain
+from olslab.reviewing.finding import Account, Purpose, Status
+from olslab.reviewing.regression import ratio
+from olslab.reviewing.repairs.proposal import Repair, propose
 from olslab.reviewing.result import Check, Review
-from olslab.reviewing.study import Study
-from olslab.tables import read_table
+from olslab.reviewing.subject import Subject
 
-Data: TypeAlias = pd.DataFrame | str | PathLike[str]
-_MODULES = {name: import_module(f"olslab.reviewing.checks.{name}") for name in CHECKS}
 _THREADS = ThreadpoolController()
-_AIMS = {"predict": "prediction", "explain": "explanation"}
 
 
 def review(
-    frame: Data,
-    target: Hashable,
+    frame: Any,
+    target: Any = None,
     features: Iterable[Hashable] | str | None = None,
-    time: Hashable | None = None,
+    time: Any = None,
     *,
-    new_data: Data | None = None,
+    formula: str | None = None,
+    model: Any = None,
+    group: Any = None,
+    weights: Any = None,
+    new_data: Any = None,
+    test_data: Any = None,
     purpose: Purpose | None = None,
     intercept: bool = True,
+    exclude_rows: Iterable[Hashable] | None = None,
+    accept: Mapping[str, str] | None = None,
 ) -> Review:
-    """Say whether a linear regression of `target` on `features` can be trusted.
+    """Say whether a linear regression can be trusted.
 
-    `frame` and `new_data` are data frames, or paths of table files. Without `features`, every
-    column that looks like one is used. `time` names a column of dates or numbers, for the checks
-    of drift. `new_data` holds rows to predict for. `purpose` is "predict" or "explain"; without it,
-    faults that hurt either count. Input that cannot be reviewed raises `InputError`.
+    `frame` is a pandas or polars frame, the path of a table file, an array, or a fitted statsmodels
+    OLS or WLS result. With a table, give a `formula`, or a `target` and perhaps `features` or a
+    scikit-learn `model`. With an array, `target` holds the values of y.
+
+    `time`, `group` and `weights` name columns, or hold their values. `new_data` has rows to predict
+    for, and `test_data` has held-out rows with their target. `purpose` is "predict" or "explain";
+    without it, faults that hurt either count. `exclude_rows` lists rows to leave out, by their
+    labels. `accept` gives, by check, the reason why its finding does not count.
+
+    Input that cannot be reviewed raises `InputError`.
     """
-    if purpose not in (None, *_AIMS):
+    if purpose not in (None, "predict", "explain"):
         raise InputError(f"The purpose must be 'predict' or 'explain', not {purpose!r}.")
-    names = (
-        None if features is None else [features] if isinstance(features, str) else list(features)
-    )
-    design = build_design(_as_frame(frame), target, names, time, bool(intercept))
-    study = Study(
-        design, None if new_data is None else encode_new_rows(_as_frame(new_data), design)
-    )
+    reasons = _reasons(accept or {})
+    roles = {"time": time, "group": group, "weights": weights}
     # The products here are many and thin: more threads gain little, and on a busy machine stall.
-    with _THREADS.limit(limits=1, user_api="blas"):
-        findings = {name: _run(module, study, purpose) for name, module in _MODULES.items()}
-        coefficients = study.proposed.table(design.names)
-    causes = _causes(findings)
-    checks = {
-        name: _check(name, finding, causes.get(name, [])) for name, finding in findings.items()
-    }
+    with _THREADS.limit(limits=1):
+        source, subject = subject_of(
+            frame,
+            target,
+            features,
+            roles,
+            formula=formula,
+            model=model,
+            intercept=bool(intercept),
+            new_data=new_data,
+            test_data=test_data,
+            exclude_rows=exclude_rows,
+        )
+        outcomes = examine(subject, purpose)
+        causes = explain(subject, outcomes)
+        accepted = {name: reasons[name] for name in causes if name in reasons}
+        causes = {
+            name: [own for own in found if own not in accepted]
+            for name, found in causes.items()
+            if name not in accepted
+        }
+        checks = {name: _check(name, outcomes, causes, accepted, subject) for name in outcomes}
+        coefficients, errors = coefficient_table(subject, outcomes)
 
-    notes = list(design.notes)
-    if np.isin(design.y, [design.y.min(), design.y.max()]).all():
-        notes.append("The target has only two values. Logistic regression usually suits it better.")
-    if not isinstance(frame, pd.DataFrame):
-        notes.append("Rows are counted from 1, starting below the header.")
-    model = study.proposed
+    def find_repair() -> Repair | None:
+        with _THREADS.limit(limits=1):
+            return propose(subject, outcomes, causes, purpose)
+
+    def review_repair(repair: Repair) -> Review:
+        time, group, weights = (own and str(own) for own in vars(source.roles).values())
+        repaired = review(
+            source.frame.rename(columns=str),
+            time=time,
+            formula=repair.formula,
+            group=group,
+            weights=weights,
+            new_data=new_data,
+            test_data=test_data,
+            purpose=purpose,
+            exclude_rows=repair.exclude_rows,
+            accept=accept,
+        )
+        return replace(repaired, data=data)
+
+    data = Path(frame).name if isinstance(frame, str | PathLike) else "a table in memory"
+    findings = [checks[name] for name in causes]
+    # A red verdict leads with a failure.
+    lead = next((own for own in findings if own.status == "fail"), None)
+    findings.sort(key=lambda own: own is not lead)
+    unused = [
+        f"There was no finding of '{name}' to accept." for name in reasons if name not in accepted
+    ]
+    residuals = subject.y - subject.fitted
+    spread = subject.rmse(subject.y - np.average(subject.y, weights=subject.weights))
+    is_least_squares = not subject.model or subject.model.is_least_squares
+    df = subject.proposed.df if is_least_squares else len(subject)
     return Review(
-        target=design.target,
-        features=[term.source.name for term in design.terms],
-        rows=len(design.y),
+        target=subject.target,
+        features=list(subject.variables),
+        rows=len(subject),
         purpose=purpose,
-        r_squared=model.fit.r_squared,
-        residual_std_error=model.fit.rse,
+        r_squared=1 - ratio(subject.rmse(residuals), spread) ** 2,
+        residual_std_error=float(np.linalg.norm(residuals * subject.fit.root_weights) / df**0.5),
         coefficients=coefficients,
         checks=checks,
-        findings=[checks[name] for name in _ranked(findings, causes)],
-        left_out_rows=design.incomplete,
-        left_out_columns=design.left_out,
-        notes=notes,
+        findings=findings,
+        left_out_rows=source.rows_left_out,
+        left_out_columns=source.left_out,
+        notes=source.all_notes() + unused,
+        data=data,
+        date=date.today().isoformat(),
+        standard_errors=errors,
+        subject=subject,
+        _find_repair=find_repair,
+        _review_repair=review_repair,
     )
 
 
-def _as_frame(data: Data) -> pd.DataFrame:
-    if isinstance(data, pd.DataFrame):
-        return data
-    if not isinstance(data, str | PathLike):
-        raise InputError(
-            f"Expected a pandas DataFrame or a file's path, not {type(data).__name__}."
+def _reasons(accept: Mapping[str, str]) -> dict[str, str]:
+    if not isinstance(accept, Mapping):
+        raise InputError('Give accept a reason for each check, as in {"tails": "your reason"}.')
+    for name, reason in accept.items():
+        if name not in RULES:
+            raise InputError(f"There is no check {name!r}. The checks are {', '.join(RULES)}.")
+        if not isinstance(reason, str) or not reason.strip():
+            raise InputError(f"To accept the finding of '{name}', write the reason.")
+    return {name: reason.strip() for name, reason in accept.items()}
+
+
+def _check(
+    name: str,
+    outcomes: dict[str, Outcome],
+    causes: dict[str, list[str]],
+    accepted: dict[str, str],
+    subject: Subject,
+) -> Check:
+    rule, outcome = RULES[name], outcomes[name]
+    if outcome.status == "skipped":
+        account, summary = Account(outcome.reason), outcome.reason
+    else:
+        account = rule.describe(outcome.measurement, subject)
+        summary = account.summary + f" This does not count here, as {outcome.reason}." * bool(
+            outcome.reason
         )
-    frame = read_table(Path(data))
-    return frame.set_axis(pd.RangeIndex(1, len(frame) + 1))
-
-
-def _run(module: ModuleType, study: Study, purpose: Purpose | None) -> Finding:
-    try:
-        finding: Finding = module.run(study)
-    except Skip as reason:
-        return Finding("skipped", str(reason))
-    if finding.status != "pass" and purpose and finding.harmless_to == purpose:
-        excuse = f" This does not count here, as the purpose is {_AIMS[purpose]}."
-        return replace(finding, status="pass", summary=finding.summary + excuse)
-    return finding
-
-
-def _causes(findings: dict[str, Finding]) -> dict[str, list[str]]:
-    """For each check that warns or fails, the others that do and would account for it."""
-    flagged = [name for name, finding in findings.items() if finding.status in ("warn", "fail")]
-    culprits = [name for name in flagged if findings[name].has_effects]
-    causes: dict[str, list[str]] = {}
-    for name in reversed(flagged):
-        # Of two findings that blame each other, the earlier in `CHECKS` is the cause.
-        blamed = (other for other in culprits if other in findings[name].causes)
-        causes[name] = [other for other in blamed if name not in causes.get(other, [])]
-    # Name the causes at the bottom, and not every symptom on the way.
-    return {n: [other for other in causes[n] if not causes[other]] or causes[n] for n in flagged}
-
-
-def _ranked(findings: dict[str, Finding], causes: dict[str, list[str]]) -> list[str]:
-    def rank(name: str) -> tuple[bool, bool, bool, float]:
-        effects = [other for other in causes if name in causes[other]]
-        mild = [findings[other].status != "fail" for other in [name, *effects]]
-        return bool(causes[name]), all(mild), mild[0], -findings[name].weight
-
-    return sorted(causes, key=rank)
-
-
-def _check(name: str, finding: Finding, causes: list[str]) -> Check:
-    module = _MODULES[name]
+    # A fault is as severe as the worst that follows from it.
+    effects = [outcomes[other].status for other, own in causes.items() if name in own]
+    status: Status = "fail" if "fail" in effects else outcome.status
     return Check(
         id=name,
-        title=module.TITLE,
-        question=module.QUESTION,
-        lesson=module.LESSON,
-        status=finding.status,
-        summary=finding.summary,
-        fix=finding.fix if finding.status in ("warn", "fail") else "",
-        figure=finding.figure,
-        details=finding.details,
-        tables=finding.tables,
-        follows_from=causes,
+        question=rule.question,
+        lesson=rule.lesson,
+        status=status,
+        summary=summary,
+        fix=account.fix if outcome.flagged else "",
+        figure=account.figure,
+        details=account.details,
+        tables=account.tables,
+        follows_from=causes.get(name, []),
+        accepted=accepted.get(name),
     )

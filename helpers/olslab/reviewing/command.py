@@ -16,9 +16,13 @@ _FILE = click.Path(path_type=Path)
 
 @click.command("review")
 @click.argument("file", type=_FILE)
-@click.option("--target", required=True, metavar="COL", help="The column to predict or explain.")
+@click.option("--formula", metavar="'Y ~ A + B'", help="The model, in place of the next two.")
+@click.option("--target", metavar="COL", help="The column to predict or explain.")
 @click.option("--features", metavar="A,B", help="The columns to fit. Default: all that qualify.")
 @click.option("--time", metavar="COL", help="A column of dates or numbers, to check for drift.")
+@click.option("--group", metavar="COL", help="A column that sorts the rows into clusters.")
+@click.option("--weights", metavar="COL", help="A column of weights, for weighted least squares.")
+@click.option("--test-data", type=_FILE, metavar="FILE", help="Held-out rows, with their target.")
 @click.option("--new-data", type=_FILE, metavar="FILE", help="Rows that the model will predict.")
 @click.option(
     "--purpose",
@@ -26,6 +30,13 @@ _FILE = click.Path(path_type=Path)
     help="Count only the faults that hurt this purpose. Default: both.",
 )
 @click.option("--no-intercept", is_flag=True, help="Review a fit through the origin.")
+@click.option("--exclude-rows", metavar="3,17", help="Rows to leave out, by their numbers.")
+@click.option(
+    "--accept",
+    metavar="CHECK=REASON",
+    multiple=True,
+    help="A finding that stays in the report with your reason, and does not count.",
+)
 @click.option("--html", type=_FILE, metavar="OUT", help="Write the report as one page.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON instead of the summary.")
 def review_command(**options: Any) -> None:
@@ -59,13 +70,18 @@ def _review(
     no_intercept: bool,
     html: Path | None,
     as_json: bool,
+    exclude_rows: str | None,
+    accept: tuple[str, ...],
     **options: Any,
 ) -> bool:
     from olslab.reviewing.api import review
 
     if html:
-        _require_place_for_page(html, [file, *filter(None, [new_data])])
+        _require_place_for_page(html, [file, *filter(None, [new_data, options["test_data"]])])
     names = None if features is None else _split(features)
+    rows = (exclude_rows or "").replace(",", " ").split()
+    options["exclude_rows"] = [int(own) if own.isdecimal() else own for own in rows]
+    options["accept"] = {own.partition("=")[0].strip(): own.partition("=")[2] for own in accept}
     result = review(file, features=names, new_data=new_data, intercept=not no_intercept, **options)
     if html:
         result.to_html(html)

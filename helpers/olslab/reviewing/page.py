@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 def render(template: str, **values: object) -> str:
     with warnings.catch_warnings():
-        # A letter that the figure's font lacks still shows in the text beside the figure.
+        # The reader's browser draws the letters, so it does not matter that matplotlib lacks one.
         warnings.filterwarnings("ignore", "Glyph .* missing from font")
         return _templates().get_template(template).render(**values)
 
@@ -28,6 +28,12 @@ def _templates() -> "Environment":
         lstrip_blocks=True,
         undefined=jinja2.StrictUndefined,
     )
-    for format_ in (wording.number, wording.listed, wording.counted, wording.r_squared):
+    for format_ in (
+        wording.number,
+        wording.listed,
+        wording.counted,
+        wording.r_squared,
+        wording.p_value,
+    ):
         templates.filters[format_.__name__] = format_
     return templates

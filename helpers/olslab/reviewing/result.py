@@ -1,7 +1,10 @@
 """The outcome of a review: plain values, which show themselves in a terminal, Jupyter or a page."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from importlib import metadata
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +12,13 @@ import numpy as np
 
 from olslab.plots import Picture
 from olslab.reviewing import page, terminal
+from olslab.reviewing.coefficients import StandardErrors
 from olslab.reviewing.finding import Purpose, Status, Table
+from olslab.reviewing.repairs.proposal import Repair
+from olslab.reviewing.sign_off import SignOff
+from olslab.reviewing.standard_plots import standard_plots
+from olslab.reviewing.subject import Subject
+from olslab.reviewing.wording import listed
 
 FORMAT = 1
 BLIND_SPOTS = (
@@ -24,7 +33,6 @@ class Check:
     """One check's answer."""
 
     id: str
-    title: str
     question: str
     lesson: str
     status: Status
@@ -35,13 +43,19 @@ class Check:
     tables: list[Table]
     follows_from: list[str]
     """The other findings that may account for this one."""
+    accepted: str | None
+    """The reviewer's reason why this finding does not count."""
+
+    @property
+    def title(self) -> str:
+        return self.id.replace("_", " ").capitalize()
 
     @property
     def flagged(self) -> bool:
         return self.status in ("warn", "fail")
 
     def to_dict(self) -> dict[str, Any]:
-        keys = "status", "summary", "fix", "lesson", "follows_from", "details"
+        keys = "status", "summary", "fix", "lesson", "follows_from", "accepted", "details"
         return {key: _plain(getattr(self, key)) for key in keys}
 
     def __repr__(self) -> str:
@@ -64,11 +78,53 @@ class Review:
     coefficients: dict[str, dict[str, float]]
     checks: dict[str, Check]
     findings: list[Check]
-    """The checks that warn or fail, the likely root cause first."""
+    """The checks that warn or fail and are not accepted, the likely root cause first."""
     left_out_rows: int
     left_out_columns: dict[str, str]
     notes: list[str]
+    data: str
+    """The name of the file."""
+    date: str
+    standard_errors: StandardErrors | None
+    subject: Subject
+    _find_repair: Callable[[], Repair | None]
+    _review_repair: Callable[[Repair], "Review"]
     blind_spots = BLIND_SPOTS
+
+    @cached_property
+    def repair(self) -> Repair | None:
+        """A better model, if the findings call for one that a formula can give."""
+        return self._find_repair()
+
+    def repaired(self) -> "Review":
+        """The review of the repair, with the same options. Without a repair, this review."""
+        return self._review_repair(self.repair) if self.repair else self
+
+    @property
+    def model(self) -> str:
+        """The formula or, for an estimator, its name and its columns."""
+        if self.subject.formula:
+            return str(self.subject.formula)
+        name = self.subject.model.name if self.subject.model else ""
+        return f"{name} of {self.target} on {listed(self.features)}"
+
+    @property
+    def version(self) -> str:
+        return metadata.version("olslab")
+
+    @property
+    def accepted(self) -> list[Check]:
+        return [check for check in self.checks.values() if check.accepted]
+
+    @property
+    def plots(self) -> dict[str, Picture]:
+        """The four standard plots of the model as proposed."""
+        named = self.checks["outliers"].details.get("rows", [])
+        return standard_plots(self.subject, named)
+
+    def sign_off(self) -> SignOff:
+        """What a reviewer signs: the data, the model, the verdict, and what is still open."""
+        return SignOff(self)
 
     @property
     def verdict(self) -> str:
@@ -88,7 +144,10 @@ class Review:
                 "format": FORMAT,
                 **{key: getattr(self, key) for key in keys},
                 "residual_std_error": self.residual_std_error,
+                **{key: getattr(self, key) for key in ("data", "model", "date", "version")},
                 "coefficients": self.coefficients,
+                "standard_errors": self.standard_errors and self.standard_errors.name,
+                "repair": self.repair and asdict(self.repair),
                 "findings": [check.id for check in self.findings],
                 "checks": {name: check.to_dict() for name, check in self.checks.items()},
                 "left_out": {"rows": self.left_out_rows, "columns": self.left_out_columns},

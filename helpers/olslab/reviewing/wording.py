@@ -29,10 +29,11 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def listed(items: Iterable[object], most: int = 6) -> str:
+def listed(items: Iterable[object], most: int = 6, total: int = 0) -> str:
+    """`total` is their number, if `items` are only the first of them."""
     words = [str(item) for item in items]
     if len(words) > most:
-        words[most - 1 :] = [f"{len(words) - most + 1:,} more"]
+        words[most - 1 :] = [f"{(total or len(words)) - most + 1:,} more"]
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
@@ -40,8 +41,8 @@ def named(names: Iterable[str]) -> str:
     return listed(f"'{name}'" for name in names)
 
 
-def rows_named(labels: list[object]) -> str:
-    return f"{'row' if len(labels) == 1 else 'rows'} {listed(labels, 10)}"
+def rows_named(labels: list[object], total: int = 0) -> str:
+    return f"{'row' if len(labels) == 1 else 'rows'} {listed(labels, 10, total)}"
 
 
 def moment(value: float, is_date: bool) -> str:
@@ -56,3 +57,12 @@ def r_squared(value: float) -> str:
     """Enough digits to show how far it is from 1."""
     decimals = 1 - math.floor(math.log10(1 - value)) if 0.99 <= value < 1 - 5e-7 else 2
     return f"{value:.{decimals}f}"
+
+
+def p_value(value: float) -> str:
+    return "< 0.001" if value < 0.001 else number(value, 2)
+
+
+def sampling(used: int, rows: int) -> str:
+    """A sentence for the summary of a check that used only some of the rows."""
+    return f" Judged on a sample of {used:,} rows." if used < rows else ""

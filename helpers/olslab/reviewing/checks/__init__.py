@@ -1,12 +1,17 @@
-"""One module for each check, with a `TITLE`, a `QUESTION`, a `LESSON` and `run(study)`."""
+"""One module for each check. Its `RULE` measures, judges and describes, and may try a repair."""
 
-# Of findings that are equally severe and heavy, the earlier leads.
+# Where two repairs each remove the other's finding, the earlier is the smaller, and leads.
 CHECKS = (
+    "numerics",
+    "target",
     "leakage",
+    "missing",
     "intercept",
     "nonlinearity",
     "drift",
     "outliers",
+    "omitted",
+    "groups",
     "autocorrelation",
     "heteroscedasticity",
     "tails",
@@ -14,6 +19,7 @@ CHECKS = (
     "stability",
     "baseline",
     "time_split",
+    "test_set",
     "extrapolation",
     "alternatives",
 )

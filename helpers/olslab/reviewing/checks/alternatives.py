@@ -1,85 +1,155 @@
-"""Another kind of model that predicts clearly better."""
+"""Another kind of model that predicts clearly better. The models are scikit-learn's."""
 
-from collections.abc import Callable
+import warnings
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from sklearn import config_context
+from sklearn.linear_model import HuberRegressor, Ridge, RidgeCV
+from sklearn.neighbors import KNeighborsRegressor
+from sklearn.tree import DecisionTreeRegressor
 
 from olslab.arrays import Array
-from olslab.reviewing import figures
-from olslab.reviewing.finding import Finding, Skip, grade
-from olslab.reviewing.stats import rivals
-from olslab.reviewing.stats.linear import t_test
-from olslab.reviewing.study import FOLDS, Study
-from olslab.reviewing.wording import number, percent
+from olslab.reviewing import figures, thresholds
+from olslab.reviewing.finding import Account, Rule, Skip, Status, grade, noise
+from olslab.reviewing.regression import LeastSquares, ratio, standardised, t_test
+from olslab.reviewing.subject import Subject
+from olslab.reviewing.wording import number, percent, sampling
 
-TITLE = "Alternatives"
-QUESTION = "On the same folds, does another model do clearly better?"
-LESSON = "08_alternatives"
-_SAMPLE = 2000
-_FALSE_ALARMS = 0.001
-_MATTERS = 0.1
-_OURS = "least squares"
-_MODELS: dict[str, Callable[[Array, Array, Array], Array]] = {
-    _OURS: rivals.least_squares,
-    "ridge": rivals.ridge,
-    "Huber": rivals.huber,
-    "splines and interactions": rivals.curved,
-    "least squares plus a tree": rivals.tree,
-    "nearest neighbours": rivals.neighbours,
-}
+_OURS = "this model"
+_MOST_COLUMNS = 10
 
 
-def run(study: Study) -> Finding:
-    rows = study.shuffled[: max(_SAMPLE, 10 * len(study.names))]
-    A, y = study.A[rows], study.y[rows]
-    if len(y) < 10 or len(y) * (FOLDS - 1) / FOLDS < A.shape[1] + 3:
-        raise Skip(f"There are too few rows to fit every model on {FOLDS} folds.")
-    if study.model.fit.rse <= study.floor:
-        raise Skip("The fit is exact, so nothing can do better.")
-    folds = np.arange(len(y)) % FOLDS
-    misses = {name: np.empty(len(y)) for name in _MODELS}
-    for test in (folds == fold for fold in range(FOLDS)):
-        split = A[~test], y[~test], A[test]
-        for name, predict in _MODELS.items():
-            misses[name][test] = np.abs(y[test] - predict(*split))
-    errors = {name: float(miss.mean()) for name, miss in misses.items()}
-    best = min((name for name in errors if name != _OURS), key=errors.__getitem__)
-    saved = misses[_OURS] - misses[best]
-    gain = 1 - errors[best] / max(errors[_OURS], study.floor)
-    p_value = (
-        t_test(saved.mean() / max(saved.std(ddof=1), study.floor) * np.sqrt(len(y)), len(y) - 1) / 2
-    )
-    # With few rows to a coefficient, shrinking always helps, and folds exaggerate by how much.
-    overfit = 1 - np.sqrt(1 - (A.shape[1] - 1) / (len(y) * (FOLDS - 1) / FOLDS))
-    status = grade(gain >= _MATTERS + overfit and p_value < _FALSE_ALARMS)
-    both = f"{number(errors[best])} against {number(errors[_OURS])} for least squares"
-    if status == "pass":
-        summary = f"No other model does clearly better. The best, {best}, misses by {both}."
-    else:
-        summary = (
-            f"Another model, {best}, does {percent(gain)} better on "
-            f"held-out rows: it misses by {both}."
+@dataclass(frozen=True)
+class Alternatives:
+    errors: dict[str, float]
+    """Mean absolute errors on held-out rows."""
+    best: str
+    p_value: float
+    rows: int
+    overfit: float
+    """What shrinking gains only because a fold has fewer rows to a coefficient than the table."""
+
+    @property
+    def gain(self) -> float:
+        return 1 - ratio(self.errors[self.best], self.errors[_OURS])
+
+
+def measure(subject: Subject) -> Alternatives:
+    fit = subject.fit
+    rows = subject.sample_rows[np.argsort(fit.residuals[subject.sample_rows])]
+    rows = np.random.RandomState(0).permutation(rows)[
+        : max(thresholds.ALTERNATIVE_ROWS, 10 * len(fit.columns))
+    ]
+    fitted_rows = len(rows) * (thresholds.FOLDS - 1) / thresholds.FOLDS
+    if fitted_rows < len(fit.columns) + 2 * thresholds.SPARE_ROWS or not fit.columns:
+        raise Skip(f"There are too few rows to fit every model on {thresholds.FOLDS} folds.")
+    if subject.weights is not None:
+        raise Skip("The other models do not all take weights.")
+    X, y = subject.X[rows][:, fit.columns], subject.y[rows]
+    if subject.absorbed:  # Every model gets the levels' effects as they were fitted.
+        y = X @ fit.slopes + fit.residuals[rows]
+    X = standardised(X)
+    own_folds = subject.uses_folds and len(np.unique(subject.folds[rows])) == thresholds.FOLDS
+    folds = subject.folds[rows] if own_folds else np.arange(len(rows)) % thresholds.FOLDS
+    residuals: dict[str, Array] = {}
+    with (
+        warnings.catch_warnings(),
+        config_context(assume_finite=True, skip_parameter_validation=True),
+    ):
+        warnings.simplefilter("ignore")
+        for test in (folds == fold for fold in range(thresholds.FOLDS)):
+            for name, predicted in _predictions(X[~test], y[~test], X[test]).items():
+                residuals.setdefault(name, np.empty(len(y)))[test] = np.abs(y[test] - predicted)
+    if subject.model and subject.model.refit and len(rows) == len(subject):
+        own = np.abs(subject.held_out[rows])
+        residuals[_OURS] = np.where(np.isfinite(own), own, residuals[_OURS])
+    errors = {name: float(own.mean()) for name, own in residuals.items()}
+    best = min(errors.keys() - {_OURS}, key=lambda name: (errors[name], name))
+    saved = residuals[_OURS] - residuals[best]
+    t = saved.mean() / max(saved.std(ddof=1), subject.round_off) * np.sqrt(len(y))
+    overfit = 1 - float(np.sqrt(1 - len(fit.columns) / fitted_rows))
+    return Alternatives(errors, best, t_test(t, len(y) - 1) / 2, len(y), overfit)
+
+
+def _predictions(X: Array, y: Array, new: Array) -> dict[str, Array]:
+    line = LeastSquares(X, y)
+    straight, sigma = line.predict(new), line.sigma or 1.0
+    if not line.columns:
+        raise Skip("The features do not vary in every fold.")
+    strength = np.zeros(X.shape[1])
+    strength[line.columns] = np.abs(line.slopes)
+    strongest = np.argsort(-strength)[:_MOST_COLUMNS]
+
+    def on_residuals(model: Any, old: Array, other: Array) -> Array:
+        return straight + sigma * model.fit(old, line.residuals / sigma).predict(other)
+
+    def curved(rows: Array) -> Array:
+        Z = np.clip(rows[:, strongest], X[:, strongest].min(axis=0), X[:, strongest].max(axis=0))
+        first, second = np.triu_indices(min(Z.shape[1], _MOST_COLUMNS // 2), 1)
+        return np.column_stack(
+            [Z, *(np.maximum(Z - knot, 0) for knot in (-1, 0, 1)), Z[:, first] * Z[:, second]]
         )
-    figure = figures.bars(
-        "The held-out error of least squares and of five other models.",
-        f"mean absolute error in {study.design.target}, on the same {FOLDS} folds",
-        errors,
-        marked=[] if status == "pass" else [best],
+
+    # Huber's solver needs few steps on orthonormal columns.
+    whitened = [
+        (line.whitener[0] + own[:, line.columns] @ line.whitener[1:])[:, 1:] * len(y) ** 0.5
+        for own in (X, new)
+    ]
+    tree = DecisionTreeRegressor(max_leaf_nodes=8, min_samples_leaf=10, random_state=0)
+    neighbours = KNeighborsRegressor(min(10, len(y) // 3), algorithm="brute")
+    return {
+        _OURS: straight,
+        "ridge": RidgeCV(alphas=np.logspace(-1, 2, 4)).fit(X, y).predict(new),
+        "Huber": on_residuals(HuberRegressor(max_iter=15, tol=1.0), *whitened),
+        "splines and interactions": on_residuals(Ridge(3.0), curved(X), curved(new)),
+        "least squares plus a tree": on_residuals(tree, X[:, strongest], new[:, strongest]),
+        "nearest neighbours": neighbours.fit(X * strength, y).predict(new * strength),
+    }
+
+
+def judge(found: Alternatives) -> Status:
+    matters = found.gain >= thresholds.ALTERNATIVE_GAIN + found.overfit
+    return grade(matters and found.p_value < thresholds.ALTERNATIVE_ALPHA)
+
+
+def describe(found: Alternatives, subject: Subject) -> Account:
+    best, is_beaten = found.best, judge(found) != "pass"
+    both = (
+        f"a mean absolute error of {number(found.errors[best])}, against "
+        f"{number(found.errors[_OURS])} for this model"
     )
-    return Finding(
-        status,
-        summary + study.sampling(len(y)),
-        figure,
+    if is_beaten:
+        summary = (
+            f"Another model does {percent(found.gain)} better on held-out rows: {best}, with "
+            f"{both}."
+        )
+    else:
+        summary = f"No other model does clearly better. The best is {best}, with {both}."
+    return Account(
+        summary + sampling(found.rows, len(subject)),
         f"Repair any other finding first. If the gap stays and prediction is the aim, use {best}.",
-        {"best": best, "gain": gain, "p_value": p_value, "mean_absolute_errors": errors},
-        causes=(
-            "leakage",
-            "nonlinearity",
-            "outliers",
-            "tails",
-            "heteroscedasticity",
-            "drift",
-            "baseline",
-            "autocorrelation",
+        figures.bars(
+            "The held-out error of this model and of five others.",
+            f"mean absolute error of {subject.target}, on the same {thresholds.FOLDS} folds",
+            found.errors,
+            marked=[best] * is_beaten,
         ),
+        {
+            "best": best,
+            "gain": found.gain,
+            "p_value": found.p_value,
+            "mean_absolute_errors": found.errors,
+        },
     )
+
+
+RULE = Rule(
+    question="On the same folds, does another model do clearly better?",
+    lesson="08_alternatives",
+    needs=[noise],
+    measure=measure,
+    judge=judge,
+    describe=describe,
+)

@@ -1,140 +1,201 @@
-"""New rows that lie outside what was fitted."""
+"""New rows that lie outside what was fitted, in one column or in their combination."""
+
+from dataclasses import dataclass
 
 import numpy as np
+from scipy import special
 
 from olslab.arrays import Array
-from olslab.reviewing import figures
-from olslab.reviewing.finding import Finding, Skip, Table, grade
-from olslab.reviewing.model import OWN_FIT
-from olslab.reviewing.stats import edges
-from olslab.reviewing.study import Study
+from olslab.plots import Picture
+from olslab.reviewing import figures, thresholds
+from olslab.reviewing.finding import Account, Rule, Status, Table, grade
+from olslab.reviewing.methods.extremes import beyond_edge
+from olslab.reviewing.regression import LeastSquares, row_squares
+from olslab.reviewing.subject import Subject
 from olslab.reviewing.wording import counted, listed, moment, number, percent, rows_named
 
-TITLE = "Extrapolation"
-QUESTION = "Which new rows lie outside what was fitted, jointly as well as by column?"
-LESSON = "07_leakage_and_drift"
-_FALSE_ALARMS = 0.004
-_LEAST_VALUES = 20
-_SEVERE_SHARE = 0.25
-_MOST_LISTED = 1000
+_MOST_LISTED, _MOST_SHOWN = 1000, 10
 _COMBINED = "the combination of values is new"
 
 
-def run(study: Study) -> Finding:
-    if (new := study.new) is None:
-        raise Skip("It needs new data.")
-    design, total = study.design, len(new.X)
+@dataclass(frozen=True)
+class Extrapolation:
+    reasons: dict[str, Array]
+    """By reason, a mask of the new rows that are outside."""
+    by_chance: dict[str, Array]
+    """Likewise for rows past the edge, where a fresh sample could have as many."""
+    distances: Array
+    """Mahalanobis distances, with that of the furthest fitted row as 1."""
+
+    def rows(self, reasons: dict[str, Array]) -> Array:
+        """The furthest first."""
+        rows = np.flatnonzero(np.logical_or.reduce([self.distances < 0, *reasons.values()]))
+        return rows[np.argsort(-self.distances[rows])]
+
+
+def needs_new_data(subject: Subject) -> str:
+    return "" if subject.new else "It needs new data."
+
+
+def measure(subject: Subject) -> Extrapolation:
+    assert subject.new
+    new = subject.new.variables
     reasons: dict[str, Array] = {}
     by_chance: dict[str, Array] = {}
-    dates = {term.source.name: term.source.is_date for term in design.terms if not term.codes}
-    numeric = [j for j, owner in enumerate(design.owners) if owner in dates]
-    for j in numeric:
-        old, values = design.X[:, j], new.X[:, j]
+    numbers = {
+        name: own
+        for name, own in subject.variables.items()
+        if not own.levels and np.isfinite(own.values).any()
+    }
+    for name, column in numbers.items():
+        old = column.values[np.isfinite(column.values)]
         for side, sign in (("above", 1), ("below", -1)):
-            beyond, certain = edges.beyond_edge(
-                sign * old, sign * values, _FALSE_ALARMS / (2 * len(numeric))
+            beyond, certain = beyond_edge(
+                sign * old, sign * new[name], thresholds.EDGE_ALPHA / (2 * len(numbers))
             )
             if beyond.any():
-                edge = moment(sign * np.max(sign * old), dates[design.owners[j]])
-                (reasons if certain else by_chance)[f"'{design.names[j]}' is {side} {edge}"] = (
-                    beyond
-                )
-    reasons |= {
-        f"'{name}' has a level never fitted": m for name, m in new.unseen.items() if m.any()
-    }
+                edge = moment(sign * np.max(sign * old), column.is_date)
+                (reasons if certain else by_chance)[f"'{name}' is {side} {edge}"] = beyond
+    for name, column in subject.variables.items():
+        if column.levels and (unseen := new[name] == -1).any():
+            reasons[f"'{name}' has a level never fitted"] = unseen
 
-    model = study.model
-    fitted = model.leverage[model.leverage < OWN_FIT]
-    # A fitted row pulls the fit towards itself. Left out, it compares fairly with a new row.
-    old = edges.distances(fitted / (1 - fitted), len(design.y))
-    distances = edges.distances(model.fit.leverage(new.X[:, model.columns]), len(design.y))
-    by_column = _any(reasons, total)
-    views = [(old, distances)] if len(model.columns) > 1 else []
-    sample = design.X[study.sample]
-    ranked = [j for j in numeric if j in model.columns and len(set(sample[:, j])) >= _LEAST_VALUES]
-    if len(ranked) > 1:
-        views.append(edges.rank_distances(sample[:, ranked], new.X[:, ranked]))
-    combined = _breaks_a_dependence(study, new.X) & ~by_column
-    for before, after in views:
-        beyond, certain = edges.beyond_edge(
-            before, np.where(by_column, 0, after), _FALSE_ALARMS / 2
-        )
-        combined |= beyond & certain
-        if (unusual := beyond & ~_any(by_chance, total)).any():
-            by_chance[_COMBINED] = by_chance.get(_COMBINED, False) | unusual
-    if combined.any():
-        reasons[_COMBINED] = combined
+    sample, count = subject.sample.variables, len(subject.new.labels)
+    names = [name for name in numbers if np.isfinite(sample[name].values).all()][
+        : len(subject.sample) // 3
+    ]
+    distances = np.zeros(count)
+    if names:
+        old_rows = np.column_stack([sample[name].values for name in names])
+        new_rows = np.column_stack([new[name] for name in names])
+        new_rows = np.where(np.isnan(new_rows), np.median(old_rows, axis=0), new_rows)
+        before, distances, broken = _distances(old_rows, new_rows)
+        named = np.logical_or.reduce([np.zeros(count, bool), *reasons.values()])
+        combined = broken & ~named
+        many = [
+            j
+            for j, own in enumerate(old_rows.T)
+            if len(np.unique(own)) >= thresholds.ROWS_PER_COLUMN
+        ]
+        if len(many) > 1:
+            # A skewed column's long tail stretches plain distances, and hides a new combination.
+            scores = [
+                np.column_stack([_normal_scores(old_rows[:, j], rows[:, j]) for j in many])
+                for rows in (old_rows, new_rows)
+            ]
+            ranked, after, _ = _distances(*scores)
+            beyond, certain = beyond_edge(ranked, np.where(named, 0, after), thresholds.EDGE_ALPHA)
+            combined |= beyond & certain
+            by_chance |= {_COMBINED: beyond} if beyond.any() else {}
+        reasons |= {_COMBINED: combined} if combined.any() else {}
+        distances = distances / (before.max() or 1.0)
+    return Extrapolation(reasons, by_chance, distances)
 
-    outside = _any(reasons, total)
-    rows = np.flatnonzero(outside)
-    rows = rows[np.argsort(-distances[rows])]
-    labels = new.labels[rows].tolist()
-    edge_rows = np.flatnonzero(_any(by_chance, total) & ~outside)
-    edge_labels = new.labels[edge_rows[np.argsort(-distances[edge_rows])]].tolist()
-    if len(rows):
+
+def _normal_scores(old: Array, values: Array) -> Array:
+    ordered = np.sort(old)
+    places = np.searchsorted(ordered, values) + np.searchsorted(ordered, values, "right")
+    return special.ndtri((places / 2 + 0.5) / (len(old) + 1))
+
+
+def _distances(old: Array, new: Array) -> tuple[Array, Array, Array]:
+    """Of the old and the new rows; and the new rows in which dependent columns no longer are."""
+    fit = LeastSquares(old, np.zeros(len(old)))
+    basis = fit.whitener[0] + new[:, fit.columns] @ fit.whitener[1:]
+    # A fitted row pulls the centre towards itself. Left out, it compares fairly with a new row.
+    own = fit.leverage / np.maximum(1 - fit.leverage, 1 / len(old))
+    before, after = (np.sqrt(np.maximum(len(old) * h - 1, 0.0)) for h in (own, row_squares(basis)))
+    broken = np.zeros(len(new), bool)
+    for j in fit.dependent:
+        gap = np.abs(new[:, j] - basis @ (old[:, j] @ fit.basis))
+        broken |= gap > thresholds.EDGE_MARGIN * np.ptp(
+            old[:, j]
+        ) + thresholds.SINGLE_PRECISION * abs(old[0, j])
+    return before, after, broken
+
+
+def judge(found: Extrapolation) -> Status:
+    count = len(found.rows(found.reasons))
+    return grade(count, count >= thresholds.OUTSIDE_FAIL * len(found.distances))
+
+
+def describe(found: Extrapolation, subject: Subject) -> Account:
+    assert subject.new
+    new, total, rows = subject.new, len(found.distances), found.rows(found.reasons)
+    near = found.rows(found.by_chance)
+    labels, edge_labels = (new.labels[own].tolist() for own in (rows, near[~np.isin(near, rows)]))
+    if labels:
         summary = (
             f"{len(rows):,} of {counted(total, 'new row')} ({percent(len(rows) / total)}) "
-            f"{'lies' if len(rows) == 1 else 'lie'} outside the fitted "
-            f"data: {_why(reasons)}. See {rows_named(labels)}."
+            f"{'lies' if len(rows) == 1 else 'lie'} outside the fitted data: "
+            f"{_why(found.reasons)}. "
+            f"See {rows_named(labels)}."
         )
     elif edge_labels:
         summary = (
             f"The new data ({counted(total, 'row')}) goes no further than a fresh sample could, "
-            f"but {_why(by_chance)}. No fitted row backs the prediction for "
+            "but "
+            f"{_why(found.by_chance)}. No fitted row supports the prediction for "
             f"{rows_named(edge_labels)}."
         )
     else:
         summary = f"The new data ({counted(total, 'row')}) lies where the fitted rows do."
     if new.incomplete:
         summary += f" Left out {counted(new.incomplete, 'new row')} with a missing value."
-    predicted = model.fit.predict(new.X[:, model.columns])
-    figure = figures.scatter(
-        "Each new row's distance from the centre of the fitted data, against its prediction.",
-        (f"predicted {design.target}", predicted),
-        ("distance (furthest fitted row = 1)", distances / old.max()),
-        marked=("outside", outside),
-        lines=[
-            ("edge of the fitted data", np.array([predicted.min(), predicted.max()]), np.ones(2))
-        ],
-        zero=False,
-    )
     furthest = [
         [
             str(label),
-            listed(r for r, mask in reasons.items() if mask[row]),
-            number(distances[row] / old.max(), 2),
+            listed(why for why, mask in found.reasons.items() if mask[row]),
+            number(found.distances[row], 2),
         ]
-        for label, row in zip(labels[:10], rows, strict=False)
+        for label, row in zip(labels[:_MOST_SHOWN], rows, strict=False)
     ]
-    return Finding(
-        grade(len(rows) > 0, len(rows) >= _SEVERE_SHARE * total),
+    return Account(
         summary,
-        figure,
-        "Do not trust the predictions for these rows. Collect data "
-        "there, or make the model refuse them.",
+        "Do not trust the predictions for these rows. Collect data there, or make the model "
+        "refuse them.",
+        _figure(found, subject, rows),
         {
             "count": len(rows),
             "new_rows": total,
             "rows": labels[:_MOST_LISTED],
             "edge_rows": edge_labels[:_MOST_LISTED],
         },
-        [Table("Furthest out", ["row", "why", "distance"], furthest)] if furthest else [],
+        [Table("Furthest out", ["row", "why", "distance"], furthest)] * bool(furthest),
     )
 
 
-def _any(reasons: dict[str, Array], total: int) -> Array:
-    return np.logical_or.reduce([np.zeros(total, bool), *reasons.values()])
+def _figure(found: Extrapolation, subject: Subject, rows: Array) -> Picture:
+    """The column that most rows leave, with its fitted range; or else the joint distance."""
+    assert subject.new
+    new = subject.new
+    predicted = np.where(np.isfinite(new.predicted), new.predicted, subject.y.mean())
+    label, values, edges = "distance (furthest fitted row = 1)", found.distances, [1.0]
+    reason = max(found.reasons, key=lambda own: found.reasons[own].sum(), default="")
+    for name, column in subject.variables.items():
+        if reason.startswith((f"'{name}' is above", f"'{name}' is below")):
+            label, values = name, new.variables[name]
+            edges = [np.nanmin(column.values), np.nanmax(column.values)]
+    ends = np.tile([predicted.min(), predicted.max(), np.nan], len(edges))
+    return figures.scatter(
+        f"Each new row's {label}, against its prediction.",
+        (f"predicted {subject.target}", predicted),
+        (label, values),
+        marked=("outside", np.isin(np.arange(len(values)), rows)),
+        lines=[("edge of the fitted data", ends, np.repeat(edges, 3))],
+        zero=False,
+    )
 
 
 def _why(reasons: dict[str, Array]) -> str:
     return listed([f"{why} ({counted(mask.sum(), 'row')})" for why, mask in reasons.items()], 4)
 
 
-def _breaks_a_dependence(study: Study, X: Array) -> Array:
-    """Rows in which columns that always followed from one another no longer do."""
-    model, broken = study.model, np.zeros(len(X), bool)
-    for j in model.dependent:
-        old = study.design.X[:, j]
-        expected = model.fit.whiten(X[:, model.columns]) @ (old @ model.basis)
-        broken |= np.abs(X[:, j] - expected) > edges.MARGIN * np.ptp(old) + 1e-6 * abs(old[0])
-    return broken
+RULE = Rule(
+    question="Which new rows lie outside what was fitted, jointly as well as by column?",
+    lesson="07_leakage_and_drift",
+    needs=[needs_new_data],
+    measure=measure,
+    judge=judge,
+    describe=describe,
+)

@@ -1,63 +1,101 @@
 """Residuals whose spread changes."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
-from olslab.reviewing import figures
-from olslab.reviewing.finding import Finding, Skip, grade
-from olslab.reviewing.study import Study
-from olslab.reviewing.wording import times
-
-TITLE = "Changing spread"
-QUESTION = "Does the spread change enough to mislead standard errors or prediction intervals?"
-LESSON = "05_residual_diagnostics"
-_MATTERS = 1.45
-_SEVERE_UNDERSTATEMENT = 2.0
+from olslab.reviewing import figures, thresholds
+from olslab.reviewing.finding import Account, Purpose, Rule, Status, grade, noise
+from olslab.reviewing.methods.curves import PREDICTION
+from olslab.reviewing.methods.outliers import clean_sample
+from olslab.reviewing.methods.spread import Spread, find_spread
+from olslab.reviewing.subject import Subject
+from olslab.reviewing.wording import sampling, times
 
 
-def run(study: Study) -> Finding:
-    study.require_noise()
-    anatomy, design, model = study.anatomy, study.design, study.model
-    if (spread := anatomy.spread) is None:
-        raise Skip("There are too few rows to compare one end with the other.")
-    drivers = [
-        *([(design.time.name, design.time.values)] if design.time else []),
-        *zip(study.names[1:], model.X.T, strict=True),
-        (f"predicted {design.target}", design.y - anatomy.residuals),
-    ]
-    label, values = drivers[spread.driver]
-    name = "the prediction" if spread.driver == len(drivers) - 1 else f"'{label}'"
-    ratio = spread.size
-    ends = ("the top", "the bottom") if spread.shape == "funnel" else ("the ends", "the middle")
-    wide, narrow = ends if spread.ratio > 1 else ends[::-1]
-    change = f"{times(ratio)} as wide at {wide} of the range of {name} as at {narrow}"
-    understated = float(np.max(model.robust_errors[1:] / model.fit.standard_errors[1:]))
-    status = grade(spread.certain and ratio >= _MATTERS, understated >= _SEVERE_UNDERSTATEMENT)
-    if status == "pass":
-        why = "too little to matter" if spread.certain else "which chance could give"
-        summary = f"The spread is even enough. At most, residuals are {change}, {why}."
+@dataclass(frozen=True)
+class Heteroscedasticity:
+    spread: Spread
+    ratio: float
+    """The largest of the slopes' robust standard errors, each over its classical one."""
+
+
+def measure(subject: Subject) -> Heteroscedasticity:
+    sample, keep = subject.sample, clean_sample(subject)
+    fit = sample.fit if keep.all() else sample.fit_to(keep)
+    numbers = {j for term in sample.terms if term.kind == "number" for j in term.columns}
+    places = [at for at, j in enumerate(fit.columns, fit.has_intercept) if j in numbers]
+    ratios = fit.robust_errors[places] / np.maximum(
+        fit.standard_errors[places], np.finfo(float).tiny
+    )
+    spread = find_spread(sample, keep)
+    return Heteroscedasticity(
+        spread, float(ratios.max(initial=1.0)) if fit.sigma > sample.round_off else 1.0
+    )
+
+
+def judge(found: Heteroscedasticity) -> Status:
+    return grade(found.spread.matters, found.ratio >= thresholds.ROBUST_ERROR_FAIL)
+
+
+def describe(found: Heteroscedasticity, subject: Subject) -> Account:
+    spread, sample = found.spread, subject.sample
+    along = spread.name if spread.name == PREDICTION else f"'{spread.name}'"
+    where = (
+        "at one end of {} than at the other"
+        if spread.is_funnel
+        else "in one part of {} than in another"
+    )
+    how = f"{times(spread.widening)} as wide " + where.replace(" than ", " as ").format(along)
+    if spread.matters:
+        summary = f"The residuals are {how}. One prediction interval cannot suit all rows"
+        summary += (
+            f", and a robust standard error is up to {times(found.ratio)} the classical one."
+            if found.ratio > 1.1
+            else "."
+        )
     else:
-        summary = f"Residuals are {change}, so one prediction interval cannot suit all rows."
-        if understated >= 1.15:
-            summary += f" Robust standard errors are up to {times(understated)} the usual ones."
-    rows = study.clean_sample
-    figure = figures.scatter(
-        f"Residuals against {label}, with a band of two local standard deviations.",
-        (label, values[rows]),
-        ("residual", anatomy.residuals[rows]),
-        guide="spread",
-        dates=study.is_date(label),
-    )
-    return Finding(
-        status,
-        summary + study.sampling(),
-        figure,
-        "Quote the robust (HC3) standard errors; the coefficients are not biased. For prediction "
-        "intervals, use weighted least squares or model the logarithm of the target.",
-        {"ratio": ratio, "along": label, "p_value": spread.p_value, "robust_ratio": understated},
-        causes=(
-            "leakage",
-            *["drift"] * (ratio < 2.5 or study.drift >= 0.5),
-            *["nonlinearity"] * (study.bend >= 1),
-            *["tails", "autocorrelation"] * (ratio < 2.5),
+        summary = f"The spread is about even. At most, the residuals are {how}."
+    can_log = subject.y.min() > 0 and subject.target == subject.response.name
+    is_date = bool(subject.time and subject.time.is_date and spread.name == subject.time.name)
+    return Account(
+        summary + sampling(len(sample), len(subject)),
+        "Use robust (HC3) standard errors. " * (subject.errors == "classical")
+        + "For prediction intervals, use weights"
+        + (", or fit the logarithm of the target." if can_log else "."),
+        figures.residuals(
+            sample,
+            (spread.name, spread.along),
+            guide="spread",
+            dates=is_date,
+            marked=("outlier, not used", ~clean_sample(subject)),
         ),
+        {
+            "along": spread.name,
+            "ratio": spread.widening,
+            "robust_ratio": found.ratio,
+            "p_value": spread.p_value,
+        },
     )
+
+
+def excuse(_: Heteroscedasticity, subject: Subject, purpose: Purpose | None) -> str:
+    is_covered = subject.errors != "classical" and purpose != "predict"
+    return f"the model has {subject.errors} standard errors" if is_covered else ""
+
+
+def repair(found: Heteroscedasticity, subject: Subject) -> Subject:
+    sample = subject.sample
+    return sample.changed(weights=sample.fit.root_weights**2 / found.spread.scale**2)
+
+
+RULE = Rule(
+    question="Are the residuals much wider for some rows than for others?",
+    lesson="05_residual_diagnostics",
+    needs=[noise],
+    measure=measure,
+    judge=judge,
+    describe=describe,
+    repair=repair,
+    excuse=excuse,
+)

@@ -1,47 +1,55 @@
-"""A line forced through the origin, where the data does not go."""
+"""A fit that is forced through the origin."""
+
+from dataclasses import asdict, dataclass
 
 import numpy as np
 
-from olslab.reviewing import figures
-from olslab.reviewing.finding import Finding, grade
-from olslab.reviewing.stats.linear import t_test
-from olslab.reviewing.study import Study
-from olslab.reviewing.wording import number, percent
-
-TITLE = "Intercept"
-QUESTION = "Is leaving out the intercept distorting the fit?"
-LESSON = "02_hand_fitting"
-_FALSE_ALARMS = 0.004
-_MATTERS, _SEVERE = 0.15, 0.5
+from olslab.reviewing import figures, thresholds
+from olslab.reviewing.finding import Account, Rule, Status, grade
+from olslab.reviewing.regression import f_test, ratio
+from olslab.reviewing.subject import Subject
+from olslab.reviewing.wording import number
 
 
-def run(study: Study) -> Finding:
-    proposed, free = study.proposed.fit, study.model.fit
-    figure = figures.scatter(
-        "The proposed model's residuals against its predictions, with their local mean.",
-        (f"predicted {study.design.target}", proposed.fitted),
-        ("residual", proposed.residuals),
-        guide="mean",
-    )
-    if proposed.has_intercept:
-        return Finding("pass", f"The model has an intercept, of {number(free.intercept)}.", figure)
-    if proposed.df == free.df:
-        return Finding("pass", "A constant column or a category acts as the intercept.", figure)
+@dataclass(frozen=True)
+class Intercept:
+    size: float
+    p_value: float
 
-    noise = max(free.rse, study.floor)
-    size = np.sqrt(max(proposed.sse - free.sse, 0.0) / len(free.y)) / noise
-    error = max(free.standard_errors[0], study.model.robust_errors[0], study.floor)
-    p_value = t_test(free.intercept / error, free.df)
-    status = grade(p_value < _FALSE_ALARMS and size >= _MATTERS, size >= _SEVERE)
-    estimate = f"an intercept would be {number(free.intercept)} (standard error {number(error, 2)})"
-    if status == "pass":
-        summary = f"Leaving it out does little harm: {estimate}."
+
+def measure(subject: Subject) -> Intercept:
+    free, forced = subject.fit, subject.proposed
+    gain = max(forced.sse - free.sse, 0.0)
+    size = ratio(np.sqrt(gain / len(subject)), max(free.sigma, subject.round_off))
+    return Intercept(size, f_test(gain, forced.df - free.df, free.sse, free.df))
+
+
+def judge(found: Intercept) -> Status:
+    matters = found.p_value < thresholds.INTERCEPT_ALPHA and found.size >= thresholds.SHIFT_WARN
+    return grade(matters, found.size >= thresholds.PATTERN_FAIL)
+
+
+def describe(found: Intercept, subject: Subject) -> Account:
+    free, forced = subject.fit, subject.proposed
+    if forced.df == free.df:
+        summary = "The model has an intercept."
+    elif judge(found) == "pass":
+        summary = "The model has no intercept, and the data does not clearly ask for one."
     else:
         summary = (
-            f"The fit is forced through zero, but {estimate}. With it, the typical miss falls by "
-            f"{percent(1 - free.rse / proposed.rse)}, from {number(proposed.rse)} to "
-            f"{number(free.rse)}."
+            f"The fit is forced through zero, but the data puts the intercept at "
+            f"{number(free.coefficients[0])}. With it, the residual standard error falls from "
+            f"{number(forced.sigma)} to {number(free.sigma)}."
         )
-    fix = "Fit an intercept. Without it, the slopes bend to make up for the missing level."
-    details = {"intercept": free.intercept, "size": size, "p_value": p_value}
-    return Finding(status, summary, figure, fix, details, weight=np.inf)
+    figure = figures.residuals(subject, (f"predicted {subject.target}", subject.fitted))
+    return Account(summary, "Fit an intercept.", figure, asdict(found))
+
+
+RULE = Rule(
+    question="Does leaving out the intercept distort the fit?",
+    lesson="02_hand_fitting",
+    measure=measure,
+    judge=judge,
+    describe=describe,
+    repair=lambda _, subject: subject.changed(intercept=True),
+)

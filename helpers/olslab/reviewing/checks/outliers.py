@@ -1,173 +1,185 @@
 """Gross errors, and rows that steer the fit."""
 
-from contextlib import suppress
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from olslab.arrays import Array
-from olslab.plots import Picture
-from olslab.reviewing import figures
-from olslab.reviewing.finding import Finding, Skip, Table, grade
-from olslab.reviewing.stats.linear import refit, rms
-from olslab.reviewing.study import Study
-from olslab.reviewing.wording import counted, number, rows_named, times
+from olslab.reviewing import figures, thresholds
+from olslab.reviewing.finding import Account, Rule, Status, Table, grade, noise
+from olslab.reviewing.methods.outliers import Without, outlying_rows
+from olslab.reviewing.regression import ratio, rms
+from olslab.reviewing.subject import Subject
+from olslab.reviewing.wording import counted, number, rows_named
 
-TITLE = "Outliers"
-QUESTION = "Are there gross errors, or rows that steer the fit?"
-LESSON = "06_failure_modes"
-_GROSS = 4.5
-_STEERS, _SEVERE = 0.25, 0.75
-_MOST_LISTED = 1000
-_FIX = (
-    "Find where these rows came from before you remove any. Correct what is wrong; if they are "
-    "real, report the fit with and without them."
-)
+_MOST_LISTED, _MOST_SHOWN = 1000, 10
 
 
-def run(study: Study) -> Finding:
-    study.require_spare_rows()
-    anatomy = study.anatomy
-    rows = np.flatnonzero(anatomy.stray)
-    rows = rows[np.argsort(-np.abs(anatomy.misses[rows]))]
-    worst = float(np.abs(anatomy.misses[anatomy.free]).max())
+@dataclass(frozen=True)
+class Outliers:
+    rows: Array
+    residuals: Array
+    """Of every row, from the fit without `rows`, in its standard deviations."""
+    inflation: float = 1.0
+    """The residual standard error with them, over that without."""
+    shift: float = 0.0
+    """How far they move the other rows' predictions, in σ."""
+    cooks_distance: float = 0.0
+    moves: dict[str, tuple[float, float, float]] = field(default_factory=dict)
+    """By coefficient: with them, without them, and the change in standard errors."""
+    reversed_slopes: list[str] = field(default_factory=list)
+    alone: list[str] = field(default_factory=list)
+    """The slopes that rest on one of `rows` and on no other."""
+
+
+def measure(subject: Subject) -> Outliers:
+    fit, rows = subject.fit, outlying_rows(subject)
+    alone, deciding = _deciding_rows(subject)
     if not len(rows):
-        if pivot := _pivot(study):
-            return pivot
+        return Outliers(deciding, fit.residuals / fit.sigma, alone=alone)
+    rest, first = Without(fit, rows), int(fit.has_intercept)
+    sigma, moved = (
+        max(rest.sigma, subject.round_off),
+        np.delete(fit.residuals - rest.residuals, rows),
+    )
+    if subject.model and subject.model.refit and not subject.model.is_least_squares:
+        others = np.delete(np.arange(len(subject)), rows)
+        moved = np.nan_to_num(subject.fitted[others] - subject.refit(others, others)[0])
+    errors = np.maximum(rest.standard_errors, thresholds.ROUND_OFF * fit.standard_errors)
+    before, after = fit.coefficients, fit.coefficients + rest.moves
+    steps = np.abs(rest.moves) / np.minimum(fit.standard_errors, errors)
+    names = ["intercept"] * first + [subject.names[j] for j in fit.columns]
+    clear = (
+        np.maximum(np.abs(before) / fit.standard_errors, np.abs(after) / errors)
+        >= thresholds.CLEAR_SLOPE
+    )
+    return Outliers(
+        np.r_[rows, np.setdiff1d(deciding, rows)],
+        rest.residuals / sigma,
+        ratio(fit.sigma, sigma),
+        rms(moved) / sigma,
+        rest.cooks_distance,
+        {name: (before[j], after[j], steps[j]) for j, name in enumerate(names)},
+        [
+            name
+            for name, j in subject.plain_slopes.items()
+            if before[j] * after[j] < 0 and clear[j] and steps[j] >= thresholds.SLOPE_MOVES
+        ],
+        alone,
+    )
+
+
+def _deciding_rows(subject: Subject) -> tuple[list[str], Array]:
+    """A number that differs in only one row, which then gives most of what the model explains."""
+    rows = np.flatnonzero(subject.fit.leverage >= thresholds.OWN_FIT)
+    names, deciding = [], []
+    for term in subject.terms if 0 < len(rows) <= _MOST_SHOWN else ():
+        values = subject.X[:, term.columns[0]]
+        odd = np.flatnonzero(values != np.median(values))
+        if term.kind == "number" and len(odd) == 1 and odd[0] in rows and set(values) != {0, 1}:
+            gained = subject.without(set(term.variables)).fit.sse - subject.fit.sse
+            explained = subject.y.var() * len(subject) - subject.fit.sse
+            if gained > explained / 2 > (thresholds.CLEAR_SLOPE * subject.fit.sigma) ** 2:
+                names.append(term.name)
+                deciding.append(odd[0])
+    return names, np.array(deciding, int)
+
+
+def judge(found: Outliers) -> Status:
+    moved = max((own[2] for name, own in found.moves.items() if name != "intercept"), default=0.0)
+    severe = (
+        found.alone
+        or found.reversed_slopes
+        or found.inflation >= thresholds.OUTLIER_RMSE_FAIL
+        or found.shift >= thresholds.OUTLIER_SHIFT_FAIL
+    )
+    matters = found.inflation >= thresholds.OUTLIER_RMSE_WARN or moved >= thresholds.SLOPE_MOVES
+    return grade(severe or matters, severe)
+
+
+def describe(found: Outliers, subject: Subject) -> Account:
+    labels, count = subject.labels[found.rows[:_MOST_LISTED]].tolist(), len(found.rows)
+    one, which = count == 1, "R" + rows_named(labels, count)[1:]
+    them, fit = "it" if one else "them", subject.fit
+    slopes = {name: own for name, own in found.moves.items() if name != "intercept"}
+    ordered = sorted(slopes, key=lambda name: (name not in found.reversed_slopes, -slopes[name][2]))
+    if found.alone:
         summary = (
-            f"No row steers the fit or lies further off than chance allows in "
-            f"{counted(len(study.y), 'row')}. The largest miss is "
-            f"{number(worst, 2)} standard deviations."
+            f"{which} alone decides the slope of '{found.alone[0]}'. No other row can confirm it."
         )
-        return Finding("pass", summary, _figure(study, rows), details={"count": 0, "rows": []})
-
-    clean, whole = study.clean_fit, study.model.fit
-    noise = max(clean.sigma, study.grain)
-    shift = rms((study.y - study.A @ clean.coefficients - whole.residuals)[~anatomy.stray]) / noise
-    tails = None if anatomy.exact else study.tails
-    just_tails = tails and tails.advantage > 5 and worst < tails.reach(len(study.y))
-    status = grade(
-        shift >= _STEERS or (worst >= _GROSS and not just_tails),
-        shift >= _SEVERE or whole.rse > 2 * noise,
-    )
-    if status == "pass":
+    elif not count:
+        summary = "No row lies far from the fit of the others, and no few rows steer it."
+    elif judge(found) == "pass":
         summary = (
-            f"The largest miss is {number(worst, 2)} standard deviations, which suits the tails of "
-            "the other residuals, and no row steers the fit."
+            f"{which} {'lies' if one else 'lie'} far from the fit, but leaving {them} out changes "
+            "little."
         )
-        return Finding("pass", summary, _figure(study, rows[:0]), details={"count": 0, "rows": []})
-
-    slopes = clean.coefficients[1:] / study.units
-    level = np.median(study.design.y) + clean.coefficients[0] - slopes @ study.centres
-    without = dict(zip(study.names, [level, *slopes], strict=True))
-    details = {
-        "count": len(rows),
-        "rows": study.labels(rows[:_MOST_LISTED]),
-        "shift": shift,
-        "coefficients_without": without,
-    }
-    summary, tables = _summary(study, rows, worst, without), _tables(study, rows, without)
-    causes = _causes(study, rows, worst)
-    weight = float(np.sqrt(max((whole.rse / noise) ** 2 - 1, 0.0)))
-    figure = _figure(study, rows)
-    return Finding(status, summary, figure, _FIX, details, tables, causes, weight=weight)
-
-
-def _summary(study: Study, rows: Array, worst: float, without: dict[str, float]) -> str:
-    whole, one = study.model.fit, len(rows) == 1
-    changes = np.abs(list(without.values()) - whole.coefficients) / whole.standard_errors
-    moved = 1 + int(changes[1:].argmax())
-    name = study.names[moved]
-    what = f"{'does' if one else 'do'} not fit with the rest"
-    if worst < _GROSS:
-        what = f"{'steers' if one else 'steer'} the fit"
-    elif not study.anatomy.exact:
-        what += f", by {'' if one else 'up to '}{number(worst, 2)} standard deviations"
-    which = rows_named(study.labels(rows if len(rows) > 10 else np.sort(rows)))
-    slope = without[name] if abs(without[name]) * study.units[moved - 1] > study.floor else 0
-    miss = study.clean_fit.sigma if study.clean_fit.sigma > study.floor else 0
-    before, after = number(whole.coefficients[moved]), number(slope)
-    slopes = f"the slope of '{name}' goes from {before} to {after}"
-    return (
-        f"{counted(len(rows), 'row')} {what}: {which}. Without {'it' if one else 'them'}, "
-        f"{'the slopes hardly move' if before == after else slopes} and "
-        f"the typical miss goes from {number(whole.rse)} to {number(miss)}."
-    )
-
-
-def _causes(study: Study, rows: Array, worst: float) -> tuple[str, ...]:
-    causes = ["leakage"]
-    if not study.anatomy.isolated:
-        # Lesser misses may be what is left of a curve or a funnel that was only roughly fitted.
-        causes += ["nonlinearity"] * (worst < 8 or study.bend > 2)
-        causes += ["heteroscedasticity"] * (worst < 6)
-        causes += ["tails"] * (not study.anatomy.exact and study.tails.advantage > 0)
-    with suppress(Skip):
-        # The timeline keeps only the strays that come in a run.
-        causes += ["drift"] * bool(np.isin(rows, study.timeline.rows).mean() > 0.5)
-    return tuple(causes)
-
-
-def _pivot(study: Study) -> Finding | None:
-    """A row that decides the fit alone. It has no residual, as nothing can contradict it."""
-    line, y = study.model.fit, study.y
-    row = int(study.model.leverage.argmax())
-    explained = y.var() * len(y) - line.sse
-    reach = abs(y[row] - y.mean())
-    if study.model.leverage[row] < 0.9 or reach**2 < explained / 2 or reach < 3 * line.rse:
-        return None
-    rest = refit(np.delete(study.A, row, axis=0), np.delete(y, row))
-    doubt = rest.sigma * np.sqrt(rest.leverage(study.A[[row]])[0])
-    if doubt < reach / 2:
-        return None
-    rows = np.array([row])
-    summary = (
-        f"The fit rests on {rows_named(study.labels(rows))} alone. It lies far from the rest, and "
-        f"its value is {times(reach / max(line.rse, study.floor))} "
-        "the typical miss away from the mean, "
-        "which no other row can confirm or contradict."
-    )
-    fix = "Check this row, and collect more rows between it and the rest."
-    details = {"count": 1, "rows": study.labels(rows)}
-    return Finding("fail", summary, _figure(study, rows), fix, details)
-
-
-def _figure(study: Study, rows: Array) -> Picture:
-    mask = np.zeros(len(study.y), bool)
-    mask[rows] = True
-    design, fitted = study.design, study.model.fit.fitted
-    without = design.y - study.anatomy.residuals
-    if len(study.names) > 2 or study.anatomy.curves:
-        return figures.scatter(
-            "Each row's miss against its prediction, with any outliers marked.",
-            (f"predicted {design.target}" + ", without the outliers" * bool(len(rows)), without),
-            ("miss, in standard deviations", study.anatomy.misses)
-            if not study.anatomy.exact
-            else ("residual", study.anatomy.residuals),
-            marked=("outliers", mask),
+    else:
+        summary = (
+            f"{which} {'does' if one else 'do'} not fit with the others. Without {them}, the "
+            "residual "
+            f"standard error falls from {number(fit.sigma)} to "
+            f"{number(fit.sigma / found.inflation)}"
         )
-    x = study.model.X[:, 0]
-    ends = [x.argmin(), x.argmax()]
-    lines = [("fit to all rows", x[ends], fitted[ends]), ("without them", x[ends], without[ends])]
-    return figures.scatter(
-        "The data and the fitted line, with any outliers marked.",
-        (study.names[1], x),
-        (design.target, design.y),
-        marked=("outliers", mask),
-        lines=lines[: 1 + bool(len(rows) and study.anatomy.stray.any())],
-        zero=False,
-        dates=study.is_date(study.names[1]),
+        for name in ordered[:1]:
+            before, after, _ = slopes[name]
+            summary += (
+                f", and the coefficient of '{name}' goes from {number(before)} to {number(after)}"
+            )
+        summary += "."
+    marked = np.isin(np.arange(len(subject)), found.rows)
+    leverage = np.minimum(fit.leverage[found.rows[:_MOST_SHOWN]], thresholds.OWN_FIT)
+    cook = (
+        fit.studentised[found.rows[:_MOST_SHOWN]] ** 2
+        * leverage
+        / (1 - leverage)
+        / fit.basis.shape[1]
     )
-
-
-def _tables(study: Study, rows: Array, without: dict[str, float]) -> list[Table]:
-    shown, y = rows[:10], study.design.y
     worst = [
-        [str(label), number(y[row], 5), number(y[row] - study.anatomy.residuals[row], 4)]
-        for label, row in zip(study.labels(shown), shown, strict=True)
+        [str(label), number(subject.y[row], 5), number(found.residuals[row], 2), number(own, 2)]
+        for label, row, own in zip(labels, found.rows, cook, strict=False)
     ]
-    pairs = zip(without.items(), study.model.fit.coefficients, strict=True)
-    both = [[name, number(old, 4), number(new, 4)] for (name, new), old in pairs]
-    return [
-        Table("Furthest off", ["row", study.design.target, "expected"], worst),
-        Table("What changes", ["coefficient", "all rows", "without them"], both[:12]),
+    changes = [
+        [name, number(slopes[name][0], 4), number(slopes[name][1], 4)]
+        for name in ordered[:_MOST_SHOWN]
     ]
+    tables = [
+        Table(
+            f"The worst of {counted(count, 'row')}",
+            ["row", subject.target, "residual (σ)", "Cook's distance"],
+            worst,
+        ),
+        Table("What changes", ["coefficient", "with", "without"], changes),
+    ]
+    return Account(
+        summary,
+        "Find out where these rows came from. Correct or remove wrong records. Keep true ones, "
+        "and report the fit both with and without them.",
+        figures.scatter(
+            "Each row's residual from the fit without the marked rows, against its leverage.",
+            ("leverage", fit.leverage),
+            ("residual (standard deviations)", found.residuals),
+            marked=("outlier", marked),
+            labels=dict(zip(found.rows[:_MOST_SHOWN].tolist(), labels, strict=False)),
+        ),
+        {
+            "count": count,
+            "rows": labels,
+            "shift": found.shift,
+            "inflation": found.inflation,
+            "cooks_distance": found.cooks_distance,
+            "coefficients_without": {name: own[1] for name, own in found.moves.items()},
+        },
+        [table for table in tables if table.rows],
+    )
+
+
+RULE = Rule(
+    question="Are there gross errors, or rows that steer the fit?",
+    lesson="06_failure_modes",
+    needs=[noise],
+    measure=measure,
+    judge=judge,
+    describe=describe,
+    repair=lambda found, subject: subject.take(np.delete(np.arange(len(subject)), found.rows)),
+)

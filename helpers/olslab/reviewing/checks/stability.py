@@ -1,95 +1,120 @@
-"""Coefficients that depend on which rows happened to be fitted."""
+"""Coefficients that swing when a few rows are changed."""
+
+from dataclasses import dataclass
 
 import numpy as np
 
 from olslab.arrays import Array
-from olslab.reviewing import figures
-from olslab.reviewing.finding import Finding, grade
-from olslab.reviewing.study import FOLDS, Study
-from olslab.reviewing.wording import named, number, times
+from olslab.reviewing import figures, thresholds
+from olslab.reviewing.finding import Account, Rule, Skip, Status, grade, noise, unless_predicting
+from olslab.reviewing.methods.outliers import Without
+from olslab.reviewing.subject import Subject
+from olslab.reviewing.wording import named, number
 
-TITLE = "Stability"
-QUESTION = "Do coefficients that matter swing across folds?"
-LESSON = "06_failure_modes"
-_REPEATS = 4
-_MATTERS = 0.15
-_SHARE_OF_ITSELF = 0.4
-_BEYOND_NOISE = 4.0
+_ROUNDS = 4
 
 
-def run(study: Study) -> Finding:
-    study.require_spare_rows()
-    line, names = study.model.fit, study.names[1:]
-    refits = _refits(study)
-    # In standard deviations of the target for one of the feature, so that units do not count.
-    effects = refits * study.units / study.y.std()
-    swing = np.ptp(effects, axis=0)
-    # What noise alone would cause, with independent columns and no row that stands out.
-    ordinary = max(line.rse, study.floor) / study.y.std() / np.sqrt(line.df * (FOLDS - 1))
-    excess = effects.std(axis=0) / ordinary
-    # A category's levels overlap with one another whatever the data, which is no fault.
-    for group in study.groups.values():
-        if len(group) > 1:
-            shares = study.model.X[:, np.array(group) - 1].mean(axis=0)
-            excess[np.array(group) - 1] /= np.sqrt((1 - shares) * (1 + shares / (1 - shares.sum())))
-    large = swing >= np.maximum(_MATTERS, _SHARE_OF_ITSELF * np.abs(effects.mean(axis=0)))
-    unstable = large & (excess >= _BEYOND_NOISE + min(50 / line.df, 2))
-    order = np.lexsort([-swing, ~unstable])
-    worst, swinging = order[0], [names[j] for j in order if unstable[j]]
-    low, high = refits.min(axis=0), refits.max(axis=0)
-    span = (
-        f"the coefficient of '{names[worst]}' runs from "
-        f"{number(low[worst])} to {number(high[worst])}"
+@dataclass(frozen=True)
+class Stability:
+    slopes: dict[str, Array]
+    """In each refit, the least steady first."""
+    scales: dict[str, float]
+    """What turns a slope into standard deviations of the target for one of the feature."""
+    swinging: list[str]
+
+
+def measure(subject: Subject) -> Stability:
+    slopes = _refits(subject)
+    if not slopes:
+        raise Skip("No coefficient can be read alone.")
+    sample, spread = subject.sample, float(subject.y.std())
+    columns = {name: sample.X[:, j] for j, name in enumerate(subject.names)}
+    scales = {name: float(columns[name].std()) / spread for name in slopes}
+    swings = {name: float(own.std()) * scales[name] for name, own in slopes.items()}
+    # Leaving out one fold in k moves a slope by its standard error over the root of k - 1.
+    by_noise = (
+        subject.rmse(subject.y - subject.fitted)
+        / spread
+        / np.sqrt(subject.fit.df * (thresholds.FOLDS - 1))
     )
-    if swinging:
-        summary = (
-            f"When a fifth of the rows is left out, {span}, {times(excess[worst])} the swing that "
-            "noise alone would cause."
+    least = max(thresholds.SWING_OVER_NOISE * by_noise, thresholds.SWING_SIZE)
+    ordered = sorted(slopes, key=lambda name: -swings[name])
+    swinging = [
+        name
+        for name in ordered
+        if swings[name] >= least
+        and slopes[name].std() >= thresholds.SWING_SHARE * abs(slopes[name].mean())
+    ]
+    return Stability({name: slopes[name] for name in ordered}, scales, swinging)
+
+
+def _refits(subject: Subject) -> dict[str, Array]:
+    places = subject.plain_slopes
+    if subject.model and subject.model.refit:
+        table = np.array(subject.cross_validation[1])
+        found = (
+            dict(zip(subject.names, table.T, strict=False))
+            if table.shape[1] == len(subject.names)
+            else {}
         )
-        summary += f" Also unstable: {named(swinging[1:])}." if swinging[1:] else ""
+        return {
+            name: found[name] for name in places if name in found and np.isfinite(found[name]).all()
+        }
+    fit, random = subject.fit, np.random.RandomState(0)
+    if len(subject) > len(subject.sample):  # So many refits agree with their normal limit.
+        draws = random.normal(size=(len(fit.whitener), _ROUNDS * thresholds.FOLDS))
+        moves = fit.whitener @ draws * fit.sigma / np.sqrt(thresholds.FOLDS - 1)
     else:
-        summary = f"No coefficient that matters swings unduly across folds. At the widest, {span}."
-    figure = figures.strips(
-        "Each coefficient in twenty refits, each without a fifth of the rows.",
-        "coefficient in each fold, in standard deviations of the target",
-        {names[j]: effects[:, j] for j in order},
-        swinging,
-    )
-    return Finding(
-        grade(bool(swinging)),
+        order = np.argsort(fit.residuals)
+        folds = [
+            own
+            for _ in range(_ROUNDS)
+            for own in np.array_split(random.permutation(order), thresholds.FOLDS)
+        ]
+        moves = np.column_stack([Without(fit, rows).moves for rows in folds])
+    return {name: fit.coefficients[j] + moves[j] for name, j in places.items()}
+
+
+def judge(found: Stability) -> Status:
+    return grade(found.swinging)
+
+
+def describe(found: Stability, subject: Subject) -> Account:
+    name = (found.swinging or list(found.slopes))[0]
+    span = f"ranges from {number(found.slopes[name].min())} to {number(found.slopes[name].max())}"
+    if found.swinging:
+        summary = (
+            f"The coefficients of {named(found.swinging)} depend on which rows are fitted. "
+            f"Without a fifth of the rows, '{name}' {span}."
+        )
+    else:
+        summary = (
+            "The coefficients are as steady as the noise allows. Without a fifth of the rows, "
+            f"the least steady, '{name}', {span}."
+        )
+    return Account(
         summary,
-        figure,
-        "Do not interpret these coefficients. Remove the overlap between columns or the rows that "
-        "steer them, collect more rows, or shrink them with ridge.",
-        {"unstable": swinging, "ranges": {n: [low[j], high[j]] for j, n in enumerate(names)}},
-        causes=(
-            "leakage",
-            "collinearity",
-            "outliers",
-            "nonlinearity",
-            "heteroscedasticity",
-            "tails",
+        "Do not read these coefficients one by one. Collect more rows, or shrink them with ridge "
+        "regression.",
+        figures.strips(
+            "Each slope in each refit, on a common scale.",
+            "slope, in standard deviations of the target for one of the feature",
+            {own: slopes * found.scales[own] for own, slopes in found.slopes.items()},
+            found.swinging,
         ),
-        harmless_to="predict",
+        {
+            "columns": found.swinging,
+            "ranges": {own: [s.min(), s.max()] for own, s in found.slopes.items()},
+        },
     )
 
 
-def _refits(study: Study) -> Array:
-    """The slopes without each fold, from sums over blocks of rows: no row is fitted twice."""
-    Q, line = study.model.basis, study.model.fit
-    count = FOLDS * _REPEATS
-    grams, pulls = [], []
-    for block in range(count):
-        rows = np.sort(study.shuffled[block::count])
-        part = Q[rows]
-        grams.append(part.T @ part)
-        pulls.append(line.residuals[rows] @ part)
-    random = np.random.RandomState(0)
-    deals = [np.arange(count), *(random.permutation(count) for _ in range(_REPEATS - 1))]
-    refits = []
-    for fold in (deal[start::FOLDS] for deal in deals for start in range(FOLDS)):
-        # The small ridge holds still any coefficient whose only rows are in the fold.
-        kept = (1 + 1e-9) * np.eye(Q.shape[1]) - sum(grams[block] for block in fold)
-        step = np.linalg.solve(kept, sum(pulls[block] for block in fold))
-        refits.append(line.slopes - line.whitener[1:] @ step)
-    return np.array(refits)
+RULE = Rule(
+    question="Would other rows have given other coefficients?",
+    lesson="06_failure_modes",
+    needs=[noise],
+    measure=measure,
+    judge=judge,
+    describe=describe,
+    excuse=unless_predicting,
+)

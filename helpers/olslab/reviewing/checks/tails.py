@@ -1,68 +1,91 @@
-"""Residuals with more extremes than the intervals allow for."""
+"""Residuals far from normal: Shapiro and Wilk's (1965) test, with skewness and kurtosis."""
+
+from dataclasses import asdict, dataclass
 
 import numpy as np
-from scipy import special
+from scipy import special, stats
 
-from olslab.reviewing import figures
-from olslab.reviewing.finding import Finding, grade
-from olslab.reviewing.stats.linear import rms
-from olslab.reviewing.study import Study
+from olslab.arrays import Array
+from olslab.reviewing import figures, thresholds
+from olslab.reviewing.finding import Account, Rule, Status, grade, noise
+from olslab.reviewing.regression import ranks, skewness, standardised
+from olslab.reviewing.subject import Subject
 from olslab.reviewing.wording import number, percent
 
-TITLE = "Heavy tails"
-QUESTION = "Are the residuals too heavy-tailed for the intervals?"
-LESSON = "05_residual_diagnostics"
-_FALSE_ALARMS = 0.003
-_HEAVY_DF = 6
-_OUTLIERS_EXPLAIN_IT = -4
+_LONE_ROWS = 0.001
 
 
-def run(study: Study) -> Finding:
-    study.require_noise()
-    shape = study.tails
-    heavy = shape.p_value < _FALSE_ALARMS and shape.df <= _HEAVY_DF
-    stray = study.anatomy.stray[study.tail_rows]
-    many = stray.sum() > 2
-    status = grade(heavy and shape.advantage > _OUTLIERS_EXPLAIN_IT * (1 if many else 0.25))
-    # If the tails pass, the strays are outliers, and would flatten the figure.
-    misses = np.sort(study.anatomy.misses[study.tail_rows][~stray | (status == "warn")])
-    misses /= rms(misses)
-    outside = float(np.mean(np.abs(misses) > special.ndtri(0.995)))
-    coverage = f"{percent(outside)} of the rows fall outside a 99% prediction interval"
-    if status == "warn":
-        summary = (
-            f"The tails are heavy, like a t distribution's with {shape.df:g} "
-            f"{'degree' if shape.df == 1 else 'degrees'} of freedom: "
-            f"{coverage}, and the largest miss is {number(np.abs(misses).max(), 2)} "
-            "standard deviations."
-        )
-    elif heavy or stray.any():
-        summary = "Apart from the outliers, the residuals have ordinary tails."
+@dataclass(frozen=True)
+class Tails:
+    skewness: float
+    excess_kurtosis: float
+    outside_99: float
+    """The share of the residuals outside a normal 99 % interval."""
+    p_value: float
+
+
+def _residuals(subject: Subject) -> Array:
+    fit = subject.sample.fit
+    own = fit.studentised[fit.leverage < thresholds.OWN_FIT][: thresholds.SAMPLE_ROWS]
+    # One row in a thousand is an outlier, not a tail.
+    return standardised(
+        np.clip(own, *np.quantile(own, [_LONE_ROWS, 1 - _LONE_ROWS], method="nearest"))
+    )
+
+
+def measure(subject: Subject) -> Tails:
+    z = _residuals(subject)
+    outside = float(np.mean(np.abs(z) > special.ndtri(0.995)))
+    p_value = float(stats.shapiro(z).pvalue) if z.any() else 1.0
+    return Tails(skewness(z), float(np.mean(np.square(z * z))) - 3, outside, p_value)
+
+
+def judge(found: Tails) -> Status:
+    is_large = (
+        found.excess_kurtosis >= thresholds.KURTOSIS_WARN
+        or abs(found.skewness) >= thresholds.SKEWNESS_WARN
+    )
+    return grade(found.p_value < thresholds.TAILS_ALPHA and is_large)
+
+
+def describe(found: Tails, subject: Subject) -> Account:
+    shape = (
+        f"skewness {number(round(found.skewness, 1) + 0)}, excess kurtosis "
+        f"{number(round(found.excess_kurtosis, 1) + 0)}"
+    )
+    if judge(found) == "pass":
+        summary = f"The residuals are close enough to normal for prediction intervals ({shape})."
     else:
-        summary = f"The tails are light enough for the usual intervals: {coverage}."
-    normal = special.ndtri((np.arange(len(misses)) + 0.5) / len(misses))
-    shown = (np.abs(normal) > 2) | (np.arange(len(misses)) % (1 + len(misses) // 1500) == 0)
-    figure = figures.scatter(
-        "Sorted residuals against what a normal distribution would give.",
-        ("expected if normal", normal[shown]),
-        ("residual, in standard deviations", misses[shown]),
-        lines=[("normal", normal[[0, -1]], normal[[0, -1]])],
-        zero=False,
+        kind = (
+            "are skewed" if abs(found.skewness) >= thresholds.SKEWNESS_WARN else "have heavy tails"
+        )
+        summary = (
+            f"The residuals {kind} ({shape}). A normal 99% interval misses "
+            f"{percent(found.outside_99)} of them."
+        )
+    return Account(
+        summary,
+        "Take prediction intervals from the quantiles of the residuals. With few rows, bootstrap "
+        "the coefficients.",
+        figures.normal_quantiles(_residuals(subject)),
+        asdict(found),
     )
-    spread = study.anatomy.spread
-    funnel = spread is not None and spread.size >= 2.5
-    causes = (
-        "leakage",
-        *["drift"] * (study.drift >= 0.5),
-        *["nonlinearity"] * (study.bend >= 1),
-        *["heteroscedasticity"] * funnel,
-    )
-    return Finding(
-        status,
-        summary + study.sampling(),
-        figure,
-        "Take prediction intervals from the residuals' own quantiles, and bootstrap the "
-        "coefficients. If the target is skewed, try its logarithm; otherwise try Huber regression.",
-        {"t_degrees_of_freedom": shape.df, "outside_99": outside, "p_value": shape.p_value},
-        causes=(*causes, *["outliers"] * (shape.advantage <= 0)),
-    )
+
+
+def repair(_: Tails, subject: Subject) -> Subject:
+    """Give each residual the normal value of its rank."""
+    fit = subject.fit
+    normal = fit.sigma * special.ndtri(ranks(fit.residuals))
+    normal = np.where(np.abs(fit.studentised) < thresholds.GROSS_RESIDUAL, normal, fit.residuals)
+    return subject.changed(y=subject.y + (normal - fit.residuals) / fit.root_weights)
+
+
+RULE = Rule(
+    question="Are large residuals more common than the intervals allow?",
+    lesson="05_residual_diagnostics",
+    needs=[noise],
+    measure=measure,
+    judge=judge,
+    describe=describe,
+    repair=repair,
+)

@@ -1,0 +1,1 @@
+"""The statistical methods that more than one check uses."""

@@ -1,0 +1,186 @@
+"""Searches for a missing curve or interaction, by forward selection among added terms."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+
+from olslab.arrays import Array
+from olslab.reviewing import thresholds
+from olslab.reviewing.regression import LeastSquares, f_test, row_squares, skewness, standardised
+from olslab.reviewing.subject import Subject
+from olslab.reviewing.terms import Term
+
+_MOST_CURVES = 4
+_MOST_FEATURES = 40
+_MOST_LEVELS = 4
+_PRODUCTS_TRIED = 12
+_KNOTS = np.array([0.1, 0.3, 0.5, 0.7, 0.9])
+_NEW = 1e-8
+PREDICTION = "the prediction"
+
+
+@dataclass(frozen=True)
+class Candidate:
+    kind: str
+    """One of "logarithm", "square", "spline" and "product"."""
+    names: tuple[str, ...]
+    """The terms that it is made from."""
+    columns: Array
+    along: Array
+    """What to draw the residuals against."""
+    tests: float
+    """How many candidates share its part of the false alarms."""
+
+
+@dataclass(frozen=True)
+class Curve:
+    candidate: Candidate
+    gain: float
+    """What it takes off the squared error."""
+    p_value: float
+    """Corrected for the search."""
+
+
+def find_curves(
+    subject: Subject, keep: Array, in_prediction: bool = True
+) -> tuple[list[Curve], Curve | None, float]:
+    """The missing terms, the best that was tried first, and the size of all that is missing, in σ.
+
+    Only the rows `keep` are tested, but each candidate has its columns for every row.
+    """
+    fit = first = subject.fit if keep.all() else subject.fit_to(keep)
+    candidates = [
+        own
+        for own in _candidates(subject, fit, keep)
+        if in_prediction or PREDICTION not in own.names
+    ]
+    found: list[Curve] = []
+    best = None
+    while candidates and len(found) < _MOST_CURVES and fit.sigma > subject.round_off:
+        added = fit.partial_out(np.column_stack([own.columns[keep] for own in candidates]))
+        parts = np.split(
+            added, np.cumsum([own.columns.shape[1] for own in candidates])[:-1], axis=1
+        )
+        tried = [(_test(own, part, fit), part) for own, part in zip(candidates, parts, strict=True)]
+        # p-values can underflow. Then the gain for each column decides, as in Schwarz's criterion.
+        tried.sort(key=lambda pair: _cost(pair[0], fit))
+        best = best or tried[0][0]
+        certain = [pair for pair in tried if pair[0].p_value < thresholds.CURVE_ALPHA]
+        curve = next((own for own, part in certain if _holds_robustly(part, fit)), None)
+        if curve is None:
+            break
+        found.append(curve)
+        candidates = [own for own in candidates if own is not curve.candidate]
+        subject = with_curves(subject, [curve])
+        fit = subject.fit_to(keep)
+    size = np.sqrt(max((first.sigma / max(fit.sigma, subject.round_off)) ** 2 - 1, 0.0))
+    return found, best, float(size)
+
+
+def with_curves(subject: Subject, curves: list[Curve]) -> Subject:
+    for own in (curve.candidate for curve in curves):
+        joins = own.names[0] if own.kind != "product" else ""
+        subject = subject.with_columns(f"{own.kind} of {':'.join(own.names)}", own.columns, joins)
+    return subject
+
+
+def _knots(x: Array) -> Array:
+    """At quantiles (Harrell, 2015)."""
+    knots = np.unique(np.quantile(x, _KNOTS if len(x) < 200 else np.r_[0.02, _KNOTS, 0.98]))
+    return knots if len(knots) > 2 else np.unique(np.quantile(np.unique(x), _KNOTS))
+
+
+def natural_spline(x: Array, knots: Array) -> Array:
+    """The curved columns of a natural cubic spline."""
+    hinges = np.maximum(x[:, None] - knots, 0.0) / np.ptp(knots)
+    cubes = hinges * hinges * hinges
+    scaled = (cubes[:, :-1] - cubes[:, -1:]) / (knots[-1] - knots[:-1]) * np.ptp(knots)
+    return standardised(scaled[:, :-1] - scaled[:, -1:])
+
+
+def _candidates(subject: Subject, fit: LeastSquares, keep: Array) -> Iterator[Candidate]:
+    """A third of the false alarms goes to simple curves, to splines and to products."""
+    strength = dict(
+        zip(fit.columns, np.abs(fit.slopes) * subject.X[:, fit.columns].std(axis=0), strict=True)
+    )
+    terms = [term for term in subject.terms if term.kind != "product"]
+    terms.sort(key=lambda term: -max(strength.get(column, 0.0) for column in term.columns))
+    axes = {
+        term.name: subject.axis(term) for term in terms[:_MOST_FEATURES] if term.kind != "category"
+    }
+    if len(terms) > 1:  # Ramsey's (1969) RESET test.
+        axes[PREDICTION] = fit.predict(subject.X, subject.levels())
+    distinct = {name: len(np.unique(standardised(x[keep]).round(9))) for name, x in axes.items()}
+    curved = {name: x for name, x in axes.items() if distinct[name] > 2}
+    for name, x in curved.items():
+        z, tests = standardised(x), 3 * len(curved)
+        yield Candidate("square", (name,), (z * z)[:, None], x, tests)
+        if name != PREDICTION and x.min() > 0 and x.max() > 3 * x.min() and skewness(x) > 0:
+            yield Candidate("logarithm", (name,), standardised(np.log(x))[:, None], x, tests)
+        if distinct[name] > len(_KNOTS) and fit.df > 4 * len(_KNOTS):
+            yield Candidate("spline", (name,), natural_spline(z, _knots(z)), x, tests)
+    yield from _products(subject, terms[:_MOST_FEATURES], fit, keep)
+
+
+def _products(
+    subject: Subject, terms: list[Term], fit: LeastSquares, keep: Array
+) -> Iterator[Candidate]:
+    """The pairs that the residuals follow most. One matrix product screens them all."""
+    blocks = {
+        term.name: standardised(
+            subject.X[:, term.columns] if term.kind == "category" else subject.axis(term)[:, None]
+        )
+        for term in terms
+        if term.kind != "category" or len(term.columns) <= _MOST_LEVELS
+    }
+    if len(blocks) < 2:
+        return
+    Z = np.column_stack(list(blocks.values()))[keep]
+    scores = ((Z * fit.residuals[:, None]).T @ Z) ** 2 / np.maximum((Z * Z).T @ (Z * Z), _NEW)
+    starts = np.cumsum([0, *(block.shape[1] for block in blocks.values())])[:-1]
+    scores = np.maximum.reduceat(np.maximum.reduceat(scores, starts), starts, axis=1)
+    names, pairs = (
+        list(blocks),
+        sorted(combinations(range(len(blocks)), 2), key=lambda pair: -scores[pair]),
+    )
+    for i, j in pairs[:_PRODUCTS_TRIED]:
+        first, second = blocks[names[i]], blocks[names[j]]
+        columns = (first[:, :, None] * second[:, None, :]).reshape(len(first), -1)
+        along = first[:, 0] * second[:, 0]
+        yield Candidate("product", (names[i], names[j]), columns, along, 3 * len(pairs))
+
+
+def _basis(added: Array) -> Array:
+    """Orthonormal columns for what is new in `added`. A term that is already fitted has none."""
+    squares, directions = np.linalg.eigh(added.T @ added)
+    new = squares > _NEW * len(added)
+    return added @ (directions[:, new] / np.sqrt(squares[new]))
+
+
+def _test(candidate: Candidate, added: Array, fit: LeastSquares) -> Curve:
+    basis = _basis(added)
+    gain, count = float(np.sum((fit.residuals @ basis) ** 2)), basis.shape[1]
+    p_value = f_test(gain, count, fit.sse - gain, fit.df - count)
+    return Curve(candidate, gain, min(1.0, p_value * candidate.tests))
+
+
+def _cost(curve: Curve, fit: LeastSquares) -> float:
+    rows, own = len(fit.residuals), curve.candidate
+    left = max(1 - curve.gain / fit.sse, np.finfo(float).tiny)
+    # A curve in one feature is the more useful answer, so the prediction must do clearly better.
+    return rows * np.log(left) * (0.8 if PREDICTION in own.names else 1) + own.columns.shape[
+        1
+    ] * np.log(rows)
+
+
+def _holds_robustly(added: Array, fit: LeastSquares) -> bool:
+    """Wald's test with HC3 errors, which neither uneven spread nor one far row can pass."""
+    basis = _basis(added)
+    scores = fit.residuals @ basis
+    free = np.maximum(1 - fit.leverage - row_squares(basis), _NEW)
+    pulls = basis * ((fit.residuals - basis @ scores) / free)[:, None]
+    wald = float(scores @ np.linalg.pinv(pulls.T @ pulls) @ scores) if pulls.any() else np.inf
+    df = fit.df - len(scores)
+    return f_test(wald, len(scores), df, df) < thresholds.CURVE_ROBUST_ALPHA

@@ -1,0 +1,1 @@
+"""Proposes a better model, as a formula."""

@@ -1,1 +1,0 @@
-"""The statistics that several checks share. Arrays in, numbers out: no names and no prose."""
