@@ -26,9 +26,12 @@ SHARE_OF_SETS = {50: 1, 100: 1, 300: 1, 1000: 0.5, 10_000: 0.2, 100_000: 0.08}
 FAULTY_ROWS = 300
 
 
-def textbook(frame: pd.DataFrame, intercept: bool, time: str | None = None, **_: Any) -> set[str]:
+def textbook(
+    frame: pd.DataFrame, intercept: bool, time: str | None = None, **more: Any
+) -> set[str]:
     """The checks whose usual test raises an alarm, at 5 % or by its usual rule of thumb."""
     frame = frame.sort_values(time).drop(columns=time) if time else frame
+    frame = frame[[*more["features"], "y"] if "features" in more else frame.columns].dropna()
     X = pd.get_dummies(frame.drop(columns="y"), drop_first=True, dtype=float)
     design = sm.add_constant(((X - X.mean()) / X.std()).to_numpy())
     y = frame["y"].to_numpy()

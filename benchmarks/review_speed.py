@@ -6,6 +6,7 @@ Run: python benchmarks/review_speed.py [--rows 200000]
 import argparse
 import tempfile
 from collections.abc import Callable
+from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
@@ -43,7 +44,13 @@ def main() -> None:
     ours = best_of(3, lambda: review(frame, "y").to_dict())
     theirs = best_of(2, lambda: textbook(frame))
     print(f"{rows:,} x 20: review {ours:.2f} s, statsmodels {theirs:.2f} s")
-    print(f"  {theirs / ours:.1f} times as fast (target: at least 3)")
+    print(f"  {theirs / ours:.1f} times as fast (target: at least 10)")
+    faulty = frame.assign(y=frame["y"] + frame["x0"] ** 2 + 30 * (frame.index % 20_000 == 7))
+    repairing = best_of(3, lambda: review(faulty, "y").to_dict())
+    print(
+        f"  with a curve, outliers and their repair: {repairing:.2f} s, {theirs / repairing:.1f} "
+        "times as fast"
+    )
 
     large = table(10 * rows)
     tenfold = best_of(2, lambda: review(large, "y").to_dict())
@@ -60,6 +67,8 @@ def main() -> None:
         "to HTML": lambda: review(frame, "y").to_html(),
         f"{rows // 10:,} x 200": lambda: review(wide, "y"),
         "500 x 5": lambda: review(small, "y"),
+        "500 x 5, with a repair": lambda: review(small.eval("y = y + x0**2"), "y").to_dict(),
+        "5,000 x 20, with a repair": lambda: review(faulty[:5000], "y").to_dict(),
     }
     for name, job in jobs.items():
         print(f"{name}: {best_of(2, job):.2f} s")
@@ -70,6 +79,25 @@ def main() -> None:
             print(
                 f"the command, on a CSV file of {name}: {cost.seconds:.2f} s, {cost.peak_mb:.0f} MB"
             )
+        many_levels(Path(folder, "shops.parquet"))
+
+
+def many_levels(path: Path) -> None:
+    """Beside pyfixest's fit alone, if pyfixest is installed."""
+    random, frame = np.random.default_rng(0), table(1_000_000, 10)
+    shop = random.integers(5000, size=len(frame))
+    frame["y"] += random.normal(size=5000)[shop]
+    frame.assign(shop=pd.Series(shop).map("shop {}".format)).to_parquet(path)
+    slopes = " + ".join(frame.columns[:-1])
+    cost = command("olslab", "review", path, "--formula", f"y ~ {slopes} + C(shop)", allowed=(0, 1))
+    print(
+        f"the command, on 1,000,000 x 10 with 5,000 levels: {cost.seconds:.1f} s, "
+        f"{cost.peak_mb:.0f} MB"
+    )
+    if find_spec("pyfixest"):
+        fit = f"pyfixest.feols('y ~ {slopes} | shop', pandas.read_parquet(sys.argv[1]))"
+        cost = command("python", "-c", f"import sys, pandas, pyfixest; {fit}", path)
+        print(f"  pyfixest's fit: {cost.seconds:.1f} s, {cost.peak_mb:.0f} MB")
 
 
 if __name__ == "__main__":

@@ -411,7 +411,7 @@ def give_or_take(misses, percent):
 r"""
 ## A second opinion
 
-At work you need not write these tools again. `olslab.review` runs 14 checks on a regression, and says what to repair first. Now that you have your own answer, try it in a new cell:
+At work you need not write these tools again. `olslab.review` runs 20 checks on a regression, and says what to repair first. Now that you have your own answer, try it in a new cell:
 
 ```python
 olslab.review(archive, target="minutes", features=columns, time="day")

@@ -2,57 +2,59 @@
 r"""
 # Design review
 
-Someone proposes "a quick regression". **Can it be trusted?** This notebook fits it, runs 14 checks, and says what to repair first. Bring it to a review, open it when a model misbehaves, or work through it with someone new. It is not graded.
+A colleague proposes a regression. **Can it be trusted?** This notebook runs 20 checks on the model, proposes a repair, and ends with a record to sign. It is not graded.
 
-Change the cell under "Your data", and choose **Run ▸ Run All Cells**. As it comes, it reviews simulated deliveries with faults planted in them.
+Change the cell under "Your model", and choose **Run ▸ Run All Cells**. Until you change it, it reviews simulated deliveries that have four planted faults.
 
-[The verdict](#The-verdict) · [The checks](#The-checks) · [What no check can see](#What-no-check-can-see) · [Save the report](#Save-the-report) · [Sign-off](#Sign-off)
+[Your model](#Your-model) · [The checks](#The-checks) · [What no check can see](#What-no-check-can-see) · [The repair](#The-repair) · [Sign-off](#Sign-off)
 """
 
 # %%
-import pandas as pd
-from IPython.display import display
-
 import olslab
 from olslab.datasets import design_review as example
 
 # %% [markdown]
 r"""
-## Your data
+## Your model
 
-This is the only cell to change. For your own data, set `data` and `target`, and give `time` and `new_data` your own values or `None`. A path such as `"orders.csv"` starts from this notebook's folder.
+Give the model in the form in which it was really fitted. Replace the first two arguments in the next cell with one of these.
+
+| You have | Write |
+|---|---|
+| a table and a formula | `"orders.csv", formula="log(price) ~ area + C(zone)"` |
+| a table and its columns | `table, target="price", features=["area", "zone"]` |
+| a scikit-learn estimator or `Pipeline` | `table, target="price", model=pipeline` |
+| a fitted statsmodels result | `result` |
+
+A table is a DataFrame, or the path of a CSV, Excel or Parquet file. A path starts from this notebook's folder. For your own data, also set `new_data` to `None` or to your own rows.
 """
 
 # %%
-data = example.quick_regression()  # a DataFrame, or the path of a CSV, TSV, Excel or Parquet file
-target = "minutes"  # the column to predict or explain
-features = None  # a list of columns, or None for every one that qualifies
-time = "date"  # a column of dates or numbers that orders the rows, or None
-new_data = example.new_orders()  # rows that the model will predict, as a frame or a path, or None
-purpose = None  # "predict", "explain", or None to count the faults that hurt either
-intercept = True  # False if the proposed fit is forced through zero
-
-# %% [markdown]
-r"""
-## The verdict
-
-**Sound** means that no check found a fault that matters. **Caution** means that some check warns, and **unsound** that one fails. One fault can set off several checks, so repair the first finding, run again, and see what is left. See that the features at the top are the ones you meant. Any rows or columns that were left out are listed under "How the table was read".
-"""
-
-# %%
-options = {"new_data": new_data, "purpose": purpose, "intercept": intercept}
-review = olslab.review(data, target, features, time, **options)
+review = None  # If this cell fails, no earlier review is left to be signed.
+review = olslab.review(
+    example.quick_regression(),
+    formula="minutes ~ distance_km + parcels + load_kg + rain",
+    new_data=example.new_orders(),  # rows that the model will predict, or None
+    test_data=None,  # held-out rows, with their target
+    time=None,  # a column that orders the rows; a single column of dates is found for you
+    group=None,  # a column of clusters, such as the customer
+    purpose=None,  # "predict", "explain", or None for both
+    exclude_rows=[],  # rows that you know to be wrong
+    accept={},  # findings that do not count, as {"check": "your reason"}
+)
 review
 
 # %% [markdown]
 r"""
-Repairs go at the end of the cell under "Your data". If `data` is a path, first load it with `data = pd.read_csv(data)`, and run again before you drop any row: the row numbers will then count from 0. These three repairs suit the example:
+**Sound** means that no check found a fault that matters. **Caution** means that a check warns, and **unsound** means that a check fails. One fault can cause several findings. So repair the first finding, run the notebook again, and see what remains.
+
+To add a column to a file's table, read the file as the review does. The rows then keep the numbers that the review gives them.
 
 ```python
-for table in (data, new_data):
-    table["bend"] = (table["distance_km"] - 6) ** 2  # the mean is about 6 km
-data = data.drop(index=[57, 190, 301])  # once you know that these records are wrong
-data = data.drop(columns="load_kg")  # one of two columns that move together
+from olslab.tables import read_file
+
+table = read_file("orders.csv").frame
+table["kg_per_parcel"] = table["load_kg"] / table["parcels"]
 ```
 """
 
@@ -60,18 +62,66 @@ data = data.drop(columns="load_kg")  # one of two columns that move together
 r"""
 ## The checks
 
-Here is each check in turn, whether or not it found anything. A **residual** is an actual value minus the fitted one. Most checks warn only if the evidence is beyond chance *and* the fault is large enough to matter. So a pass on a few dozen rows is weak comfort, and a check that was skipped is no comfort at all. It says why, and draws no figure.
+Here is each check, also if it found nothing. A **residual** is an actual value minus the fitted value. The **RMSE** is the root of the mean squared residual. A **held-out** error is measured on rows that were not fitted.
 
-The checks' numbers need not agree. Many set any outliers aside first, so that one fault does not hide another, and some allow for a curve too. The baseline check counts every row.
+A check warns only if the evidence is beyond chance and the fault is large enough to matter. So a pass on a few dozen rows proves little. A check that was skipped proves nothing, and it says why it was skipped.
 
-| the question | the checks |
+| The question | The checks |
 |---|---|
-| [Is the score real?](#Is-the-score-real?) | leakage, baseline |
+| [Is the data fit for a line?](#Is-the-data-fit-for-a-line?) | target, missing, numerics |
+| [Is the score real?](#Is-the-score-real?) | leakage, baseline, test set |
 | [Is the shape right?](#Is-the-shape-right?) | intercept, nonlinearity, outliers, alternatives |
-| [Do the error bars hold?](#Do-the-error-bars-hold?) | changing spread, heavy tails, autocorrelation |
-| [Can the coefficients be read?](#Can-the-coefficients-be-read?) | collinearity, stability |
+| [Are the standard errors right?](#Are-the-standard-errors-right?) | heteroscedasticity, tails, autocorrelation, groups |
+| [Can the coefficients be read?](#Can-the-coefficients-be-read?) | omitted, collinearity, stability |
 | [Will it hold in use?](#Will-it-hold-in-use?) | drift, time split, extrapolation |
 """
+
+# %% [markdown]
+r"""
+## Is the data fit for a line?
+
+### Target
+
+*Can a line model this kind of target?* A line has no limits. A target that is 0 or 1, a small count or a share has limits, and so does one with many values at a floor.
+
+- **Read:** the actual values against the predictions. Diamonds mark predictions that the target can never reach.
+- **Do:** use the family of models that the check names. Do this first, because such a target also causes curves and an uneven spread in the residuals.
+
+See [08 · Alternatives](08_alternatives.ipynb).
+"""
+
+# %%
+review.checks["target"]
+
+# %% [markdown]
+r"""
+### Missing
+
+*Do the rows with a missing value differ from the others? Does a number such as -999 stand for a missing value?* The model describes only the rows that it was given.
+
+- **Read:** each bar shows how far the rows that were left out differ in one column. If there is a code, diamonds mark the rows that have it. With no missing values, there is no figure.
+- **Do:** replace a code with a true missing value. If the rows that were left out differ, find out why, and say whom the model describes.
+
+See [06 · Failure modes](06_failure_modes.ipynb).
+"""
+
+# %%
+review.checks["missing"]
+
+# %% [markdown]
+r"""
+### Numerics
+
+*Did the solver find the least-squares coefficients?* Beside a column of very large numbers, or with 32-bit numbers, a solver can drop a column and give no warning. This check needs a model that was fitted elsewhere.
+
+- **Read:** the model's RMSE, and the smallest RMSE that its columns allow. The bars should be equal.
+- **Do:** scale the columns, use 64-bit numbers, and fit again.
+
+See [03 · Closed form against solve](03_closed_form_vs_solve.ipynb).
+"""
+
+# %%
+review.checks["numerics"]
 
 # %% [markdown]
 r"""
@@ -79,12 +129,12 @@ r"""
 
 ### Leakage
 
-*Does a column, or a few together, give the target away? Are rows duplicated?* Either flatters every test, and vanishes in use.
+*Was a column worked out from the target? Are rows duplicated?* Both make every test look good, and neither helps when the model is in use.
 
-- **Read:** each bar is the share of the target's variance that one feature explains alone, outliers aside. A bar near 1 may be a good physical law. It is suspect when it also makes useful features irrelevant. Columns that leak together can each have a short bar, so read the sentence too.
-- **Do:** ask when the value is written, and drop it if that is after the prediction. Remove copied rows.
+- **Read:** each bar is the share of the target's variance that one feature explains alone. A bar near 1 can be a true physical law. Columns that leak together can each have a short bar, so read the sentence too.
+- **Do:** ask when each value is recorded. Leave out a column that is not known at the time of prediction, and remove copied rows.
 
-[07 · Leakage and drift](07_leakage_and_drift.ipynb)
+See [07 · Leakage and drift](07_leakage_and_drift.ipynb).
 """
 
 # %%
@@ -94,12 +144,12 @@ review.checks["leakage"]
 r"""
 ### Baseline
 
-*Does the model beat the mean, on rows that it has not seen?* R² on the fitted rows cannot say, since it rises with every column, even a column of noise.
+*Does the model beat the mean on held-out rows?* R² on the fitted rows cannot tell you, because it rises with every column, even a column of noise.
 
-- **Read:** two held-out errors, in the target's units. The model's bar should be clearly the shorter. A pass means better than the mean, even by a little, and not good enough to use.
-- **Do:** if it is not, find better features or fit fewer. Failing that, quote the mean and say so.
+- **Read:** two held-out errors. The model's bar should be clearly shorter. A pass means only that the model is better than the mean. It may still be too poor to use.
+- **Do:** find better features, or fit fewer. If nothing helps, predict the mean and say so.
 
-[07 · Leakage and drift](07_leakage_and_drift.ipynb)
+See [07 · Leakage and drift](07_leakage_and_drift.ipynb).
 """
 
 # %%
@@ -107,16 +157,31 @@ review.checks["baseline"]
 
 # %% [markdown]
 r"""
+### Test set
+
+*Does the test data confirm the cross-validation?* The check also looks for test rows that were fitted, and for features whose values have shifted. It needs `test_data`.
+
+- **Read:** the RMSE in cross-validation and on the test rows. They should be about equal.
+- **Do:** remove any fitted rows from the test data. If the test error is larger, report that error, and find out how the rows differ.
+
+See [07 · Leakage and drift](07_leakage_and_drift.ipynb).
+"""
+
+# %%
+review.checks["test_set"]
+
+# %% [markdown]
+r"""
 ## Is the shape right?
 
 ### Intercept
 
-*Is leaving out the intercept distorting the fit?* "Zero in, zero out" is seldom a good reason: a line only has to hold where the data is. Forced through zero, its slopes make up for the missing level.
+*Does leaving out the intercept distort the fit?* A line only has to hold where the data is. If you force it through zero, its slopes change to supply the missing level.
 
-- **Read:** a model that has an intercept always passes. The figure is residuals against predictions. A missing intercept tilts their local mean, or lifts it off zero. A bow belongs to the next check.
+- **Read:** the residuals against the predictions. Without a needed intercept, their local mean is tilted or lies away from zero. A model with an intercept always passes.
 - **Do:** fit an intercept.
 
-[02 · Fitting a line by hand](02_hand_fitting.ipynb)
+See [02 · Fitting a line by hand](02_hand_fitting.ipynb).
 """
 
 # %%
@@ -126,12 +191,12 @@ review.checks["intercept"]
 r"""
 ### Nonlinearity
 
-*Is a curve or an interaction missing?* If so, predictions are too high for some kinds of row and too low for others, however much data you collect.
+*Is a curve or an interaction missing?* If so, the predictions are too high for some kinds of row and too low for others. More data does not help.
 
-- **Read:** residuals against the likeliest culprit. Their local mean should lie along zero. A bow is a curve; a tilt along the product of two features is an interaction.
-- **Do:** add a square, a logarithm, a spline or that product, and run again. Subtract the column's mean before you square it, or the square may set off collinearity.
+- **Read:** the residuals against the feature with the clearest pattern. Their local mean should follow zero. A bend shows a curve. A tilt along the product of two features shows an interaction.
+- **Do:** add a logarithm, a square, a spline or the product. [The repair](#The-repair) gives the formula.
 
-[05 · Reading the residuals](05_residual_diagnostics.ipynb) finds it, and [08 · Alternatives](08_alternatives.ipynb) cures it.
+See [05 · Reading the residuals](05_residual_diagnostics.ipynb).
 """
 
 # %%
@@ -141,12 +206,12 @@ review.checks["nonlinearity"]
 r"""
 ### Outliers
 
-*Are there gross errors, or rows that steer the fit?* A far-out row can pull the line so close that its own residual looks ordinary, and a cluster can cover for its members.
+*Are there gross errors, or rows that steer the fit?* A distant row can pull the line so close that its own residual looks ordinary. A few such rows can also hide one another.
 
-- **Read:** each row's miss, in standard deviations, from a fit that ignores the suspects. Diamonds mark those, and the tables name them and show what changes without them. Rows count from 1 below a file's header, but go by the index in a DataFrame.
-- **Do:** find where they came from. Correct or drop wrong records, keep true ones, and report the fit both ways.
+- **Read:** each row's residual from a fit without the marked rows, against its leverage. The tables show what changes without them. A file's rows count from 1 below the header, and a DataFrame's rows have their index labels.
+- **Do:** find out where the rows came from. Put wrong records in `exclude_rows`. Keep true ones, and report the fit with and without them.
 
-[06 · Failure modes](06_failure_modes.ipynb)
+See [06 · Failure modes](06_failure_modes.ipynb).
 """
 
 # %%
@@ -156,12 +221,12 @@ review.checks["outliers"]
 r"""
 ### Alternatives
 
-*On the same folds, does another model do clearly better?* The rivals are quick and hardly tuned, so read a win as a clue to what the line lacks.
+*On the same folds, does another model do clearly better?* The other models are hardly tuned, so the winner is mainly a sign of what the line lacks.
 
-- **Read:** each model's held-out error, with least squares at the top. It is the mean absolute miss, so it is smaller than the baseline check's RMSE. A win for splines, the tree or the neighbours points to shape; for Huber, to wild rows; for ridge, to too many columns.
-- **Do:** repair the other findings first. If the gap stays and you only predict, switch.
+- **Read:** each model's mean absolute error, which is smaller than an RMSE. If splines, the tree or the neighbours win, the shape is wrong. If Huber wins, some rows are far off. If ridge wins, there are too many columns.
+- **Do:** repair the other findings first. If the gap remains and you only need predictions, use the other model.
 
-[08 · Alternatives](08_alternatives.ipynb)
+See [08 · Alternatives](08_alternatives.ipynb).
 """
 
 # %%
@@ -169,18 +234,18 @@ review.checks["alternatives"]
 
 # %% [markdown]
 r"""
-## Do the error bars hold?
+## Are the standard errors right?
 
-On their own, these three faults leave the line right on average, and spoil the standard errors, p-values or intervals. But drift or a missing curve can pass for them, so first repair whatever a finding "may follow from".
+Alone, these four faults do not move the line on average. They make the standard errors, p-values or intervals wrong. When a check recommends other standard errors, the table of coefficients uses them and says so.
 
-### Changing spread
+### Heteroscedasticity
 
-*Are the misses much wider for some rows than for others?* This is heteroscedasticity. One "give or take" is then too wide here and too narrow there.
+*Are the residuals much wider for some rows than for others?* One prediction interval is then too wide for some rows and too narrow for others.
 
-- **Read:** the two lines follow the residuals' local spread, and should run parallel. A funnel is the usual fault.
-- **Do:** quote the robust (HC3) standard errors. For intervals, use weights, or fit the logarithm of the target.
+- **Read:** the two lines follow the local spread of the residuals. They should be parallel. The usual fault is a funnel.
+- **Do:** use robust (HC3) standard errors. For prediction intervals, use weights or fit the logarithm of the target.
 
-[05 · Reading the residuals](05_residual_diagnostics.ipynb)
+See [05 · Reading the residuals](05_residual_diagnostics.ipynb).
 """
 
 # %%
@@ -188,14 +253,14 @@ review.checks["heteroscedasticity"]
 
 # %% [markdown]
 r"""
-### Heavy tails
+### Tails
 
-*Are far misses more common than the intervals allow?* This is about the residuals. Neither the target nor the features need be normal.
+*Are large residuals more common than the intervals allow?* This is about the residuals only. The target and the features do not need to be normal.
 
-- **Read:** sorted residuals against what a normal bell would give. Heavy tails peel away from the line: below it on the left, and above it on the right. A few lone points far off are outliers, and if this check passes they are left out of its figure.
-- **Do:** take prediction intervals from the residuals' own quantiles, and bootstrap the coefficients.
+- **Read:** a Q-Q plot: the sorted residuals against the values that a normal distribution would give. Heavy tails lie below the line on the left, and above it on the right.
+- **Do:** take prediction intervals from the quantiles of the residuals. With few rows, bootstrap the coefficients.
 
-[05 · Reading the residuals](05_residual_diagnostics.ipynb), and [04 · Uncertainty](04_uncertainty.ipynb) for the bootstrap.
+See [05 · Reading the residuals](05_residual_diagnostics.ipynb).
 """
 
 # %%
@@ -205,12 +270,12 @@ review.checks["tails"]
 r"""
 ### Autocorrelation
 
-*Do the residuals come in runs?* Rows that echo their neighbours hold less evidence than their number suggests, so standard errors come out too small. This check needs `time`.
+*Do the residuals come in runs over time?* Rows that partly repeat their neighbours hold less evidence than their number suggests. This check needs a time column.
 
-- **Read:** residuals in order of time. Look for waves, or long spells on one side of zero. A single step is drift.
-- **Do:** add what the runs share, such as a season. Otherwise use standard errors made for time series (Newey-West), and split by time.
+- **Read:** the residuals in order of time. Look for waves, or for long periods on one side of zero. A single step is drift.
+- **Do:** add what the runs have in common, such as a season. Otherwise use Newey-West standard errors, and validate on later rows.
 
-[05 · Reading the residuals](05_residual_diagnostics.ipynb)
+See [05 · Reading the residuals](05_residual_diagnostics.ipynb).
 """
 
 # %%
@@ -218,18 +283,48 @@ review.checks["autocorrelation"]
 
 # %% [markdown]
 r"""
+### Groups
+
+*Do the rows come in clusters?* A thousand orders from ten customers hold less evidence than a thousand orders from a thousand customers. The check uses `group`, or else any column that looks like labels of groups.
+
+- **Read:** each group's residuals, in order of their mean. If the groups are independent, the means stay close to zero.
+- **Do:** cluster the standard errors, and keep each group in one fold when you validate.
+
+See [05 · Reading the residuals](05_residual_diagnostics.ipynb).
+"""
+
+# %%
+review.checks["groups"]
+
+# %% [markdown]
+r"""
 ## Can the coefficients be read?
 
-These two matter if anyone will say "each unit adds so much". With `purpose = "predict"` they always pass, though they still say what they found.
+These three checks matter if someone will say "each unit adds this much". With `purpose="predict"` they always pass, but they still say what they found.
 
+### Omitted
+
+*Does a column that the model does not use reverse a slope, or change it greatly?* The check can only try the columns that are in the table.
+
+- **Read:** one slope, without and with the unused column. If no slope changes, there is no figure.
+- **Do:** decide what the column is, because the data cannot tell you. If it causes both the feature and the target (a confounder), add it. If the feature causes it (a mediator), leave it out to measure the total effect.
+
+See [06 · Failure modes](06_failure_modes.ipynb).
+"""
+
+# %%
+review.checks["omitted"]
+
+# %% [markdown]
+r"""
 ### Collinearity
 
-*Which columns move together?* The fit then knows their joint effect, but not how to split it. This can happen although no pair is closely correlated.
+*Which columns move together?* The fit then knows their joint effect, but not how to divide it. This can happen even if no pair of columns is strongly correlated.
 
-- **Read:** variance inflation factors, on a logarithmic scale. At the dashed line, 10, a standard error is about three times what it would be alone.
-- **Do:** merge the columns, keep one, or collect rows that break the tie. Do not read their slopes one by one.
+- **Read:** the variance inflation factors, on a logarithmic scale. At the dashed line, a standard error is about three times what it would be for that feature alone.
+- **Do:** keep one of the columns, combine them, or collect rows in which they differ. Do not read their slopes one by one.
 
-[06 · Failure modes](06_failure_modes.ipynb)
+See [06 · Failure modes](06_failure_modes.ipynb).
 """
 
 # %%
@@ -239,12 +334,12 @@ review.checks["collinearity"]
 r"""
 ### Stability
 
-*Would other rows have told another story?* The model is refitted many times, each time without a fifth of the rows.
+*Would other rows have given other coefficients?* The model is fitted several times, each time without a fifth of the rows.
 
-- **Read:** a dot for each refit. Each slope is rescaled so that they share an axis, so the figure's numbers differ from the sentence's. A tight cluster is a steady coefficient. A long smear is not, least of all if it crosses zero.
-- **Do:** look to collinearity and outliers for the cause. Collect more rows, or shrink the slopes with ridge.
+- **Read:** there is a dot for each fit. The slopes are scaled so that they can share an axis. Dots that lie close together show a steady coefficient. Dots on both sides of zero show one that you cannot read.
+- **Do:** look for the cause in collinearity and outliers. Collect more rows, or use ridge regression.
 
-[06 · Failure modes](06_failure_modes.ipynb)
+See [06 · Failure modes](06_failure_modes.ipynb).
 """
 
 # %%
@@ -254,16 +349,16 @@ review.checks["stability"]
 r"""
 ## Will it hold in use?
 
-The first two of these need `time`, and the last needs `new_data`.
+The first two checks need a time column, and the last needs `new_data`.
 
 ### Drift
 
-*Does the level, or a slope, change over time?* One fit then averages over a world that has gone.
+*Does the level or a slope change over time?* One fit is then an average over conditions that no longer hold.
 
-- **Read:** residuals in order of time, where a step or a ramp is a change of level. If a slope has changed, they are drawn against that feature, and the later rows tilt away from the rest.
-- **Do:** find out what changed. Add it as a feature or fit only the rows since, and refit on a schedule.
+- **Read:** the residuals in order of time. A step or a ramp is a change of level. If a slope has changed, the residuals are drawn against that feature, and the later rows are marked.
+- **Do:** find out what changed. Add it as a feature or fit only the rows since then, and fit again at regular times.
 
-[07 · Leakage and drift](07_leakage_and_drift.ipynb)
+See [07 · Leakage and drift](07_leakage_and_drift.ipynb).
 """
 
 # %%
@@ -273,12 +368,12 @@ review.checks["drift"]
 r"""
 ### Time split
 
-*Does a random split flatter the model?* A shuffle lets it learn from the future, which it cannot do in use.
+*Does a random split promise too much?* A random split lets the model learn from the future. In use, it cannot do that.
 
-- **Read:** two errors on the same late rows: held out at random, and predicted from earlier rows alone. They should be about equal. Of up to three cuts in time, the worst is shown.
-- **Do:** quote the error from the split by time, saying if it leaves out outliers, and look to drift for the cause.
+- **Read:** two errors on the same later rows: held out at random, and predicted from earlier rows only. They should be about equal.
+- **Do:** report the error from the split by time, and look for the cause in drift.
 
-[07 · Leakage and drift](07_leakage_and_drift.ipynb)
+See [07 · Leakage and drift](07_leakage_and_drift.ipynb).
 """
 
 # %%
@@ -288,12 +383,12 @@ review.checks["time_split"]
 r"""
 ### Extrapolation
 
-*Are the new rows like the fitted ones?* A row can be within range in every column and still be a combination that was never seen.
+*Are the new rows like the fitted ones?* A row can be in range in every column, and still be a combination that was never fitted.
 
-- **Read:** each new row's distance from the centre of the fitted data, where 1 is the furthest fitted row. Diamonds mark rows that go further than a fresh sample would, by this distance or in a single column. So a diamond can lie below the line, and a dot just above it.
-- **Do:** collect data out there, or make the model refuse those rows.
+- **Read:** diamonds mark the new rows that are outside. The figure shows the column that most of them leave. If only their combination is new, it shows their distance from the centre of the fitted data.
+- **Do:** collect data there, or make the model refuse those rows.
 
-[07 · Leakage and drift](07_leakage_and_drift.ipynb)
+See [07 · Leakage and drift](07_leakage_and_drift.ipynb).
 """
 
 # %%
@@ -303,32 +398,43 @@ review.checks["extrapolation"]
 r"""
 ## What no check can see
 
-A model can pass all 14 and still be wrong, because a table does not say where it came from. Put these questions to whoever knows.
+A model can pass every check and still be wrong, because a table does not say where it came from. Ask someone who knows the data.
 
-| | ask | why the table cannot say |
+| | Ask | Why the table cannot say |
 |---|---|---|
-| **Timing** | When is each feature written, and is it ever changed afterwards? | A mild leak looks just like a good feature. |
-| **Confounding** | Will anyone act on a slope? What else moves with that feature? | A missing cause can create a slope or reverse it, and leave clean residuals. |
-| **Selection** | Which rows never reached the table? | Cancelled and failed cases leave no residual. |
-| **Relatives** | Do rows share a customer or a machine, and will the new ones? | The review holds out rows and late periods, never groups. |
-| **Searching** | How many models were tried before this one? | The best of fifty looks better than it is. |
-| **The future** | What is about to change? | No backtest sees a change that has not begun. |
+| **Timing** | When is each feature recorded? Is it ever changed afterwards? | A small leak looks the same as a good feature. |
+| **Confounding** | Will anyone act on a slope? What else changes with that feature? | A cause that is not in the table can create or reverse a slope, and leave no pattern in the residuals. |
+| **Selection** | Which cases never reached the table? | Cancelled and failed cases have no residual. |
+| **Searching** | How many models were tried before this one? | The best of fifty models looks better than it is. |
+| **The future** | What will change soon? | No test on past rows can show a change that has not begun. |
 """
 
 # %% [markdown]
 r"""
-## Save the report
+## The repair
 
-To get one self-contained page, with every figure, run this in a new cell. It replaces any file of that name. The page quotes column names and some values, so share it as you would the data.
+The review tries what a statistician would try: logarithms, squares, splines, interactions, an intercept for each group, and leaving out a leak or some named rows. Below, A is your model and B is the repair. Both are scored on the same held-out rows.
+
+Use a repair only if it makes sense for the subject, and exclude a row only if you know why it is wrong. Then copy the formula and the rows into the cell under "Your model", and run the notebook again. You can also give `olslab.compare` any two reviews of the same table.
+"""
+
+# %%
+olslab.compare(review, review.repaired()) if review.repair else "There is no repair to compare."
+
+# %% [markdown]
+r"""
+If a finding remains and you can defend it, accept it with your reason. It stays in the report, and it no longer counts towards the verdict. These arguments finish the example:
+
+```python
+formula="minutes ~ distance_km + I(distance_km**2) + parcels + rain",
+exclude_rows=[57, 190, 301],
+accept={"extrapolation": "Orders beyond 12 km are planned by hand."},
+```
+
+To save the report as one page, run this in a new cell. It replaces any file of that name. The page shows column names and some values, so share it only with people who may see the data.
 
 ```python
 review.to_html("review.html");
-```
-
-The same review runs in a terminal. It exits with 1 if the model is unsound, so it can guard a build, and `--json` prints the findings for a program to read.
-
-```
-olslab review deliveries.csv --target minutes --time date --html review.html
 ```
 """
 
@@ -336,39 +442,21 @@ olslab review deliveries.csv --target minutes --time date --html review.html
 r"""
 ## Sign-off
 
-Four items rest on the checks, and the fifth on you. This is what the review has to say about the four.
+This record is for the model under "Your model". Its fingerprint changes if any fitted value of the table changes.
 """
 
 # %%
-items = {
-    "1. Intercept": "intercept",
-    "2. Residuals": "nonlinearity outliers heteroscedasticity tails autocorrelation",
-    "3. Split": "leakage baseline time_split drift extrapolation alternatives",
-    "4. Stability": "collinearity stability",
-}
-headings = {"fail": "fails", "warn": "warns", "skipped": "not checked", "pass": "passes"}
-sheet = pd.DataFrame("", index=list(items), columns=list(headings.values()))
-for item, names in items.items():
-    checks = [review.checks[name] for name in names.split()]
-    for status, heading in headings.items():
-        sheet.loc[item, heading] = ", ".join(c.title.lower() for c in checks if c.status == status)
-with pd.option_context("display.max_colwidth", None):
-    display(sheet)
+review.sign_off() if review else "There is no review to sign. Run the notebook from the top."
 
 # %% [markdown]
 r"""
-Sign when everything that fails, warns or was not checked is either repaired or explained in writing. Copy this list into your review, or double-click it and answer here.
+Sign when every finding is repaired or accepted, and you know why each skipped check was skipped. Double-click this cell to write your answers.
 
-1. **Intercept.** The model has one, or here is why it should not: …
-2. **Residuals.** I have looked at the plots. What pattern is left, and why we can live with it: …
-3. **Split.** The held-out rows are new in the way that real ones will be. The error that we quote, beside the baseline's: …
-4. **Stability.** The coefficients that anyone will read hold steady across folds. Those that must not be read: …
-5. **Assumptions, defended in writing.**
-    - What is predicted or explained, for whom, and at what moment: …
-    - How we know that each feature is available then: …
-    - Why a line suits it, and over what range: …
-    - Which slopes, if any, may be read as causes, and on what grounds: …
-    - What we will watch after the launch, and what sets off a refit: …
+1. **Purpose.** What is predicted or explained, for whom, and at what moment: …
+2. **Timing.** How we know that each feature is available at that moment: …
+3. **Range.** For which rows the model may be used: …
+4. **Causes.** Which slopes may be read as causes, if any, and why: …
+5. **Monitoring.** What we will watch after the launch, and when we will fit again: …
 
 **Decision** (use, use within limits, or repair first): …
 

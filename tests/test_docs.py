@@ -15,7 +15,7 @@ import olslab_teach.cli
 from olslab import datasets
 from olslab.checking.answers import Namespace
 from olslab.checking.verdict import Status
-from olslab.reviewing import api
+from olslab.reviewing import examination
 
 ROOT = Path(__file__).parents[1]
 COMMANDS = {"olslab": olslab.cli.main, "olslab-teach": olslab_teach.cli.main}
@@ -55,7 +55,7 @@ def test_the_new_exercise():
 def test_the_new_review_check(monkeypatch):
     module = types.ModuleType("olslab.reviewing.checks.enough_rows")
     exec(blocks("docs/architecture.md", "python")[1], vars(module))
-    monkeypatch.setitem(api._MODULES, "enough_rows", module)
+    monkeypatch.setitem(examination.RULES, "enough_rows", module.RULE)
     result = olslab.review(datasets.stack_loss(), target="stack_loss")
     assert result.to_dict()["checks"]["enough_rows"]["status"] == "warn"
     assert "5 rows for each coefficient" in result.to_html()

@@ -57,7 +57,7 @@ def main() -> None:
             _save(page, "check", code["answer"], verdict)
 
             review = cells["review"].locator(".olslab-review")
-            _save(page, "review", review.locator("header"), review.locator("article").first)
+            _save(page, "review", review.locator("header"), review.locator(".plots figure").nth(1))
 
 
 def _tilt_the_line(page: Page, lab: Locator) -> None:

@@ -1,29 +1,33 @@
-"""The reference notebook: it runs on its example, and on other data with one cell changed."""
+"""The reference notebook: it runs on its example, and on other models with one cell changed."""
 
 import re
 
 import numpy as np
 import pandas as pd
 import pytest
+import statsmodels.formula.api as smf
 from course_tools import prose, run_cell, source
+from sklearn.linear_model import Ridge
 
-from olslab import datasets
+from olslab import InputError, datasets
 from olslab.datasets import design_review as example
 from olslab.lessons import COURSE
 from olslab.reviewing.checks import CHECKS
 
 LESSON = "design_review"
-UNSET = dict.fromkeys(["features", "time", "new_data", "purpose"]) | {"intercept": True}
+CODE = [cell.source for cell in source(LESSON).cells if cell.cell_type == "code"]
 
 
-def run_all(**settings):
-    """The notebook's variables and the values shown, with `settings` in its one cell."""
-    variables, shown = {}, []
-    for cell in source(LESSON).cells:
-        if cell.cell_type == "code" and settings and cell.source.startswith("data = "):
-            variables |= UNSET | settings
-        elif cell.cell_type == "code":
-            shown.append(run_cell(cell.source, variables))
+def with_model(arguments):
+    """The cell to change, changed as the notebook says."""
+    cell, count = re.subn(r"example\.quick.*\n.*formula=.*", arguments + ",", CODE[1])
+    assert count == 1
+    return cell.replace("example.new_orders()", "None")
+
+
+def run_all(cell=CODE[1], **variables):
+    """The notebook's variables, and the values that its cells show."""
+    shown = [run_cell(code, variables) for code in [CODE[0], cell, *CODE[2:]]]
     return variables, [value for value in shown if value is not None]
 
 
@@ -32,34 +36,30 @@ def snippet(word):
     return next(block for block in blocks if word in block)
 
 
-def test_the_repairs_that_it_shows_leave_only_the_far_new_orders():
-    tables = {"data": example.quick_regression(), "new_data": example.new_orders()}
-    assert round(tables["data"]["distance_km"].mean()) == 6
-    run_cell(snippet("bend"), tables)
-    variables, _ = run_all(
-        data=tables["data"], target="minutes", time="date", new_data=tables["new_data"]
-    )
-    assert [check.id for check in variables["review"].findings] == ["extrapolation"]
-
-
 def test_the_example_has_its_planted_faults_and_run_all_writes_nothing(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    variables, shown = run_all()
-    review = variables["review"]
-    assert shown[0] is review
-    assert review.verdict == "unsound"
+    _, (review, *_, comparison, sign_off) = run_all()
     flagged = {check.id for check in review.findings}
     assert {"nonlinearity", "outliers", "collinearity", "extrapolation"} <= flagged
     assert not flagged & {"leakage", "baseline", "intercept", "drift", "autocorrelation"}
-    assert sorted(review.checks["outliers"].details["rows"]) == [57, 190, 301]
-    assert all(check.status != "skipped" for check in review.checks.values())
+    assert review.repair.exclude_rows == [57, 190, 301]
+    assert comparison.summary.startswith("Model B predicts better")
+    assert (sign_off.items["Model"], sign_off.items["Verdict"]) == (review.model, "unsound")
     assert list(tmp_path.iterdir()) == []
 
 
-def test_every_check_is_explained_shown_and_signed_off_once():
-    variables, (_, *checks) = run_all()
+def test_the_arguments_that_it_shows_make_the_example_sound():
+    cell = CODE[1]
+    for line in snippet("accept=").splitlines():
+        cell = re.sub(line.partition("=")[0] + "=.*", line, cell)
+    _, (review, *_, sign_off) = run_all(cell)
+    assert review.verdict == "sound"
+    assert "planned by hand" in sign_off._repr_html_() and "57, 190 and 301" in repr(sign_off)
+
+
+def test_every_check_is_explained_and_shown_once():
+    _, (_, *checks, _, _) = run_all()
     assert sorted(check.id for check in checks) == sorted(CHECKS)
-    assert sorted(" ".join(variables["items"].values()).split()) == sorted(CHECKS)
     assert f"runs {len(CHECKS)} checks" in prose(LESSON)
     cells = source(LESSON).cells
     for check in checks:
@@ -77,30 +77,39 @@ def test_it_is_not_graded_and_its_links_lead_somewhere():
 
 
 X = np.arange(12.0)
-OTHER_DATA = {
-    "sound": {"data": datasets.deliveries(), "target": "minutes", "purpose": "predict"},
-    "categories": {"data": datasets.penguins(), "target": "body_mass_g", "purpose": "explain"},
-    "few rows": {"data": datasets.longley(), "target": "employed", "time": "year"},
-    "no intercept": {"data": datasets.engel(), "target": "food", "intercept": False},
-    "four rows": {"data": pd.DataFrame({"x": [1, 2, 4, 7], "y": [3, 1, 8, 9]}), "target": "y"},
-    "exact": {"data": pd.DataFrame({"x": X**2, "y": 1 + 2 * X**2}), "target": "y"},
+OTHER_MODELS = {
+    "categories": (datasets.penguins(), "given, target='body_mass_g'"),
+    "estimator": (datasets.longley(), "given, target='employed', model=Ridge()"),
+    "result": (smf.ols("food ~ 0 + income", datasets.engel()).fit(), "given"),
+    "four rows": (pd.DataFrame({"x": [1, 2, 4, 7], "y": [3, 1, 8, 9]}), "given, formula='y ~ x'"),
+    "exact": (pd.DataFrame({"x": X**2, "y": 1 + 2 * X**2}), "given, target='y'"),
 }
 
 
-@pytest.mark.parametrize("name", OTHER_DATA)
-def test_it_runs_to_the_end_on_other_data(name):
-    variables, (review, *checks) = run_all(**OTHER_DATA[name])
-    assert review.target == OTHER_DATA[name]["target"]
-    assert ("intercept" in review.coefficients) == (name != "no intercept")
-    assert all(check.title in check._repr_html_() for check in checks)
-    assert "extrapolation" in variables["sheet"].loc["3. Split", "not checked"]
+@pytest.mark.parametrize("name", OTHER_MODELS)
+def test_it_runs_to_the_end_on_other_models(name):
+    given, arguments = OTHER_MODELS[name]
+    _, (review, *_, sign_off) = run_all(with_model(arguments), given=given, Ridge=Ridge)
+    assert ("intercept" in review.coefficients) == (name != "result")
+    assert "extrapolation" in sign_off.items["Not checked"]
 
 
-def test_files_give_the_same_review_and_the_page_saves_as_shown(tmp_path, monkeypatch):
+def test_its_recipes_work_on_a_semicolon_file(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    example.quick_regression().to_csv("past.csv", index=False)
-    example.new_orders().to_csv("new.csv", index=False)
-    variables, _ = run_all(data="past.csv", target="minutes", time="date", new_data="new.csv")
-    assert variables["sheet"].equals(run_all()[0]["sheet"])
+    example.quick_regression().to_csv("orders.csv", index=False, sep=";", decimal=",")
+    _, (of_file, *_, signed) = run_all(with_model("'orders.csv', target='minutes'"))
+    assert signed.items["Data"].startswith("orders.csv, 365 rows")
+    variables = {}
+    run_cell(snippet("read_file"), variables)
+    variables, _ = run_all(with_model("table, target='minutes'"), **variables)
+    assert variables["review"].repair.exclude_rows == of_file.repair.exclude_rows == [58, 191, 302]
     run_cell(snippet("to_html"), variables)
     assert "Unsound" in (tmp_path / "review.html").read_text(encoding="utf-8")
+
+
+def test_a_failed_run_gives_one_line_and_leaves_nothing_to_sign():
+    variables, _ = run_all()
+    with pytest.raises(InputError) as failure:
+        run_cell(with_model("example.quick_regression(), target='minuts'"), variables)
+    assert failure.value._render_traceback_() == [f"InputError: {failure.value}"]
+    assert run_cell(CODE[-1], variables).startswith("There is no review to sign")

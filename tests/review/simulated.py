@@ -288,7 +288,7 @@ def _clusters(case):
 def _confounder(case):
     j = np.abs(case.slopes * case.X.std(axis=0)).argmax()
     hidden = case.z[:, j] + 0.7 * case.random.normal(size=len(case.X))
-    case.noise -= 2.5 * case.slopes[j] * case.X[:, j].std() * hidden
+    case.noise = 2.5 * case.slopes[j] * case.X[:, j].std() * (case.noise / 3 - hidden)
     case.unused["hidden"] = hidden
 
 

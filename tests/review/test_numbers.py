@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 import statsmodels.api as sm
 import statsmodels.formula.api as smf
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from review import simulated
 from statsmodels.stats.outliers_influence import variance_inflation_factor
@@ -53,6 +53,7 @@ def test_a_categorys_inflation_ignores_its_reference_level():
 @given(st.sampled_from(sorted(simulated.FAULTS)), st.integers(0, 1000))
 def test_units_offsets_and_row_order_change_no_status(fault, seed):
     case = simulated.faulty(np.random.default_rng(seed), fault, rows=150)
+    assume(not case.edit)  # An edit picks other rows each time.
     first, second = (review(**case.arguments()).checks.values() for _ in range(2))
     assert [check.status for check in first] == [check.status for check in second]
 

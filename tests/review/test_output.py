@@ -1,10 +1,12 @@
 """The command, its exit codes, and the page."""
 
+import base64
 import json
 import re
 import subprocess
 import sys
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
 from click.testing import CliRunner
@@ -80,7 +82,10 @@ def test_the_page_stands_alone_and_names_stay_text(file):
     html = page.read_text(encoding="utf-8")
     assert "<script" not in html and "<i>" not in html
     assert "&lt;script&gt;x&lt;/script&gt;" in html
-    assert re.findall(r'(?:src|href)="(.{14})', html) == ["data:image/png"] * 14
+    assert set(re.findall(r'(?:src|href)="(.{14})', html)) == {"data:image/svg"}
+    drawings = [base64.b64decode(own).decode() for own in re.findall('base64,(.+?)"', html)]
+    assert any("雨" in "".join(ElementTree.fromstring(own).itertext()) for own in drawings)
+    assert not any("<script" in own for own in drawings)
 
 
 def test_jupyter_shows_a_review_and_a_single_check():

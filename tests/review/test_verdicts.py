@@ -91,6 +91,14 @@ def test_a_large_table_excuses_a_tiny_bend_but_not_one_bad_row():
     assert review(frame, "y").checks["outliers"].details["rows"] == [77_777]
 
 
+def test_a_spread_that_is_widest_in_the_middle():
+    frame = line(130)
+    frame["y"] = frame.x + np.random.default_rng(1).normal(
+        0, np.interp(frame.x, [2, 4, 7, 9], [1, 8, 8, 4])
+    )
+    assert review(frame, "y").checks["heteroscedasticity"].flagged
+
+
 def test_a_tight_law_is_no_leak():
     frame = line(300)
     noise = np.random.default_rng(1).normal(0, 0.05, 300)

@@ -100,9 +100,9 @@ def review(
             exclude_rows=repair.exclude_rows,
             accept=accept,
         )
-        return replace(repaired, data=data)
+        return replace(repaired, file=file)
 
-    data = Path(frame).name if isinstance(frame, str | PathLike) else "a table in memory"
+    file = Path(frame).name if isinstance(frame, str | PathLike) else None
     findings = [checks[name] for name in causes]
     # A red verdict leads with a failure.
     lead = next((own for own in findings if own.status == "fail"), None)
@@ -127,7 +127,7 @@ def review(
         left_out_rows=source.rows_left_out,
         left_out_columns=source.left_out,
         notes=source.all_notes() + unused,
-        data=data,
+        file=file,
         date=date.today().isoformat(),
         standard_errors=errors,
         subject=subject,
@@ -162,8 +162,13 @@ def _check(
         summary = account.summary + f" This does not count here, as {outcome.reason}." * bool(
             outcome.reason
         )
-    # A fault is as severe as the worst that follows from it.
-    effects = [outcomes[other].status for other, own in causes.items() if name in own]
+    # A fault is as severe as the worst finding of which it is the main cause.
+    ranked = list(causes).index
+    effects = [
+        outcomes[other].status
+        for other, own in causes.items()
+        if own and min(own, key=ranked) == name
+    ]
     status: Status = "fail" if "fail" in effects else outcome.status
     return Check(
         id=name,

@@ -39,7 +39,7 @@ class Comparison:
         winner = "B" if high < 0 else "A" if low > 0 else ""
         return (
             f"{f'Model {winner} predicts' if winner else 'Neither model predicts clearly'} better. "
-            f"The RMSE of B less that of A is {number(self.difference)} (95% interval "
+            f"The RMSE of B minus the RMSE of A is {number(self.difference)} (95% interval "
             f"{number(low)} to {number(high)}), on {counted(self.rows, 'row')} that both use, "
             f"{self.method}."
         )

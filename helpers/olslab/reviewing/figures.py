@@ -14,8 +14,9 @@ from scipy import special
 from olslab import plots
 from olslab.arrays import Array
 from olslab.plots import Picture
-from olslab.reviewing.regression import ranks
+from olslab.reviewing.regression import ranks, skewness
 from olslab.reviewing.subject import Subject
+from olslab.reviewing.thresholds import SKEWED
 from olslab.reviewing.wording import number
 
 if TYPE_CHECKING:
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 
 _MOST_POINTS, _MOST_MARKS = 2500, 200
 _MOST_BARS = 12
+_LOG_RANGE = 50
 _WIDTH, _HEIGHT = 5.2, 3.0  # In inches. A wider figure is not legible on a phone.
 _NAME_WIDTH, _LETTERS_AN_INCH = 1.8, 12
 _LINES: list[dict[str, Any]] = [{"color": plots.FIT}, {"color": plots.TRUTH, "ls": "--"}]
@@ -54,6 +56,7 @@ def scatter(
     dates: bool = False,
     labels: Mapping[int, object] | None = None,
     width: float = _WIDTH,
+    log: bool = False,
 ) -> Picture:
     """Points, some `marked` by a mask, with `lines` or a running "mean" or "spread" as `guide`."""
 
@@ -81,6 +84,11 @@ def scatter(
                 ha="left" if place % 2 else "right",
                 size=8,
             )
+        if log:
+            axes.set_xscale("log")
+            axes.xaxis.set(major_formatter=lambda value, _: number(value), minor_formatter="")
+        else:
+            axes.locator_params(axis="x", nbins=int(width * 1.2))
         axes.margins(0.08)
         if dates:
             _as_dates(axes)
@@ -95,6 +103,9 @@ def scatter(
 def residuals(subject: Subject, along: tuple[str, Array], **options: Any) -> Picture:
     """The residuals of the model as proposed. The default `guide` is their local mean."""
     options.setdefault("guide", "mean")
+    # Over such a range, most points would be crowded at the left edge.
+    x = along[1]
+    options["log"] = x.min() > 0 and x.max() > _LOG_RANGE * x.min() and skewness(x) > SKEWED
     values = (subject.y - subject.fitted) * subject.fit.root_weights
     label = "residual" if subject.weights is None else "weighted residual"
     return scatter(f"Residuals against {along[0]}.", along, (label, values), **options)
@@ -190,7 +201,7 @@ def _rows_panel(names: list[str]) -> tuple["Figure", "Axes"]:
 
 def _guide(x: Array, y: Array, kind: str) -> list[tuple[str, Array, Array]]:
     levels, bins = np.unique(x, return_inverse=True)
-    count = int(np.clip(len(x) // 25, 3, 20))
+    count = int(np.clip(len(x) // 25, min(5, max(len(x) // 4, 2)), 20))
     if len(levels) > count:
         edges = np.quantile(x, np.linspace(0, 1, count + 1)[1:-1])
         bins = np.unique(np.searchsorted(edges, x), return_inverse=True)[1]

@@ -1,5 +1,6 @@
 """A model written as a formula that both `review` and statsmodels can read."""
 
+import ast
 import keyword
 import re
 import unicodedata
@@ -8,9 +9,10 @@ from dataclasses import dataclass
 
 from olslab.reviewing.columns import Column
 
-QUOTED = re.compile(r"""`([^`]*)`|\bQ\(\s*(["'])(.*?)\2\s*\)""")
 FUNCTIONS = "log", "log2", "log10", "log1p", "exp", "sqrt", "sin", "cos", "abs"
-_BARE_CALL = re.compile(rf"{QUOTED.pattern}|(?<![\w.])({'|'.join(FUNCTIONS)})\(")
+ALIAS = re.compile(r"_q([0-9a-f]*)q_")
+_QUOTED = re.compile(r"""`([^`]*)`|\bQ\(\s*("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')\s*\)""")
+_BARE_CALL = re.compile(rf"(?<![\w.])(?=(?:{'|'.join(FUNCTIONS)})\()")
 # A column with such a name would hide the function.
 _TAKEN = {"C", "I", "Q", "np", "cr", "Intercept"}
 
@@ -42,12 +44,24 @@ def quoted(name: str) -> str:
     return name if is_plain and unicodedata.is_normalized("NFKC", name) else f"Q({name!r})"
 
 
+def alias(name: str) -> str:
+    """formulaic misreads quotes and brackets in a quoted name, so it is given this in its place."""
+    return f"_q{name.encode().hex()}q_"
+
+
+def with_aliases(text: str) -> str:
+    return _QUOTED.sub(lambda own: alias(ast.literal_eval(own[2]) if own[2] else own[1]), text)
+
+
+def name_of(word: str) -> str:
+    found = ALIAS.fullmatch(word)
+    return bytes.fromhex(found[1]).decode() if found else word
+
+
+def without_aliases(text: str) -> str:
+    return ALIAS.sub(lambda own: quoted(name_of(own[0])), text)
+
+
 def portable(expression: str) -> str:
     """With `np.log` for `log`, and `Q('a b')` for a name in backticks."""
-
-    def replaced(found: re.Match[str]) -> str:
-        if found[4]:
-            return f"np.{found[0]}"
-        return found[0] if found[1] is None else quoted(found[1])
-
-    return _BARE_CALL.sub(replaced, expression)
+    return without_aliases(_BARE_CALL.sub("np.", with_aliases(expression)))

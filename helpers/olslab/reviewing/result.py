@@ -82,8 +82,7 @@ class Review:
     left_out_rows: int
     left_out_columns: dict[str, str]
     notes: list[str]
-    data: str
-    """The name of the file."""
+    file: str | None
     date: str
     standard_errors: StandardErrors | None
     subject: Subject
@@ -109,6 +108,10 @@ class Review:
         return f"{name} of {self.target} on {listed(self.features)}"
 
     @property
+    def data(self) -> str:
+        return self.file or "a table in memory"
+
+    @property
     def version(self) -> str:
         return metadata.version("olslab")
 
@@ -121,6 +124,14 @@ class Review:
         """The four standard plots of the model as proposed."""
         named = self.checks["outliers"].details.get("rows", [])
         return standard_plots(self.subject, named)
+
+    def advice(self, check: Check) -> str:
+        """The check's own `fix`, unless the repair has weighed it against the others."""
+        return (
+            "Use the repair."
+            if self.repair and check.id in self.repair.removes and check.id != "outliers"
+            else check.fix
+        )
 
     def sign_off(self) -> SignOff:
         """What a reviewer signs: the data, the model, the verdict, and what is still open."""

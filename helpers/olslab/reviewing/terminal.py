@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import textwrap
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from olslab.reviewing.wording import counted, listed, number, p_value, r_squared
@@ -26,14 +27,17 @@ def review_text(review: Review) -> str:
         rmse, mean_rmse = number(scores["rmse"]), number(scores["mean_rmse"])
         lines.append(f"The held-out RMSE is {rmse}, against {mean_rmse} for the mean.")
     for place, check in enumerate([*review.findings, *review.accepted]):
-        lines += ["", check_text(check, leads=place == 0 and len(review.findings) > 1)]
+        leads = place == 0 and len(review.findings) > 1
+        lines += ["", check_text(replace(check, fix=review.advice(check)), leads)]
     if repair := review.repair:
         # The formula is not wrapped, so that it can be copied.
         lines += ["", "REPAIR", _wrap(repair.summary, _INDENT), _INDENT + _safe(repair.formula)]
-        if repair.exclude_rows:
+        if repair.exclude_rows and not review.file:
+            lines.append(f"{_INDENT}exclude_rows={_safe(str(repair.exclude_rows))}")
+        elif repair.exclude_rows:
             rows = ",".join(map(str, repair.exclude_rows))
             lines.append(f"{_INDENT}--exclude-rows {_safe(rows)}")
-        lines.append(_wrap(repair.score, _INDENT))
+        lines.append(_wrap(f"{repair.score} {repair.effect}", _INDENT))
     lines += ["", *_coefficients(review), ""]
     for label, status in (("Passed", "pass"), ("Skipped", "skipped")):
         if names := [check.id for check in review.checks.values() if check.status == status]:

@@ -118,7 +118,7 @@ TEST_SHIFT = 0.5  # In standard deviations of a feature: Cohen's "medium" differ
 # The repair
 STEP_GAIN = 0.015  # Of the error. A model with one step more must be this much better.
 CURVE_ENOUGH = 0.15  # In σ, a little under CURVE_WARN. Smaller curves are not added.
-LOG_RANGE = 2.0  # The largest value over the smallest. Over less, a logarithm is nearly straight.
+LOG_RANGE = 1.3  # The largest value over the smallest. Over less, a logarithm is nearly straight.
 REPAIR_GAIN = 0.05  # Of the held-out RMSE, for a repair that clears no finding.
 REPAIR_LOSS = 1.05  # A repair that clears one may have this many times the held-out RMSE.
 MOST_SET_ASIDE = 0.25  # Of the rows. More are a second population, and no outliers.

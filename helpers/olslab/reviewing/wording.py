@@ -9,7 +9,7 @@ import numpy as np
 def number(value: float | None, digits: int = 3) -> str:
     if value is None or not math.isfinite(value):
         return "n/a"
-    if 10**digits <= abs(float(f"{value:.{digits}g}")) < 1e7:
+    if max(1000, 10 ** (digits - 1)) <= abs(float(f"{value:.{digits}g}")) < 1e7:
         return f"{value:,.0f}"
     return f"{value:.{digits}g}"
 

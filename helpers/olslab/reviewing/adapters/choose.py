@@ -34,6 +34,7 @@ def subject_of(
         None if features is None else [features] if isinstance(features, str) else list(features)
     )
     notes: list[str] = []
+    excluded = [] if exclude_rows is None else list(exclude_rows)
     if _is_result(model) and not _is_result(data):
         raise InputError("Give a statsmodels result as the first argument: review(result).")
     if _is_result(data):
@@ -46,7 +47,7 @@ def subject_of(
             formula=formula,
             model=model,
             weights=roles["weights"],
-            exclude_rows=exclude_rows,
+            exclude_rows=excluded or None,
         )
         source, subject, design = from_result(data, roles)
     else:
@@ -62,7 +63,7 @@ def subject_of(
             # Every column of X was chosen by someone.
             names = list(frame.columns) if names is None else names
         frame, (target, *labels) = with_columns(frame, {"y": target, **roles})
-        frame = _without_rows(frame, [] if exclude_rows is None else list(exclude_rows), notes)
+        frame = _without_rows(frame, excluded, notes)
         names = names and [name for name in names if name not in labels or features is not None]
         if formula is not None:
             from olslab.reviewing.adapters.formula import from_formula
@@ -145,6 +146,8 @@ def _without_rows(frame: pd.DataFrame, labels: list[Any], notes: list[str]) -> p
         return frame
     if unknown := [own for own in labels if own not in frame.index]:
         raise InputError(f"The table has no {rows_named(unknown)} to exclude.")
+    if shared := [own for own in labels if own in frame.index[frame.index.duplicated()]]:
+        raise InputError(f"Several rows have the label {shared[0]!r}. Use reset_index() first.")
     notes.append(f"Excluded {rows_named(labels)}, as asked.")
     return frame.drop(index=labels)
 

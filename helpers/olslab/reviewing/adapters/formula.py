@@ -16,29 +16,39 @@ from olslab.arrays import Array
 from olslab.errors import InputError
 from olslab.reviewing.adapters.source import Design, Roles, Source
 from olslab.reviewing.columns import Column, as_groups
-from olslab.reviewing.formulas import FUNCTIONS, QUOTED, ModelFormula, portable, quoted
+from olslab.reviewing.formulas import (
+    ALIAS,
+    FUNCTIONS,
+    ModelFormula,
+    alias,
+    name_of,
+    portable,
+    quoted,
+    with_aliases,
+    without_aliases,
+)
 from olslab.reviewing.subject import Subject
 from olslab.reviewing.wording import rows_named
 from olslab.tables import find_column
 
 _FUNCTIONS = {name: getattr(np, name) for name in FUNCTIONS}
-_CATEGORY = re.compile(r"C\(\s*([^(),]+|Q\([^()]+\))\s*\)")
+_CATEGORY = re.compile(r"C\(\s*([^(),]+)\s*\)")
 
 
 def from_formula(
     frame: pd.DataFrame, text: str, roles: Roles, intercept: bool
 ) -> tuple[Source, Subject, Design]:
     with _as_input_error():
-        formula: Any = Formula(text)
+        formula: Any = Formula(with_aliases(text))
     left, right = getattr(formula, "lhs", None), getattr(formula, "rhs", None)
     if not left or len(left) != 1 or isinstance(right, tuple) or right is None:
         raise InputError("A formula has one target, then ~ and its terms, as in `y ~ x + C(zone)`.")
     intercept &= "1" in map(str, right)
     uses = {str(term): _columns_in(term, frame) for term in [*left, *right]}
-    target = str(left[0])
-    if not uses[target]:
+    target, used = plain_name(str(left[0])), uses[str(left[0])]
+    if not used:
         raise InputError(f"The formula's target, {target}, uses no column of the table.")
-    source = Source(frame, uses[target][0], roles)
+    source = Source(frame, used[0], roles)
     labels = dict.fromkeys(name for own in uses.values() for name in own)
     source.keep_complete_rows([name for name in labels if name != source.target])
 
@@ -59,7 +69,10 @@ def from_formula(
         table = {name: _as_series(fitted[name], own) for name, own in values.items()}
         with _as_input_error():
             return spec.get_model_matrix(
-                pd.DataFrame(table), context=_FUNCTIONS, na_action="ignore", output="numpy"
+                _aliased(pd.DataFrame(table)),
+                context=_FUNCTIONS,
+                na_action="ignore",
+                output="numpy",
             )
 
     values = {name: own.values for name, own in fitted.items()}
@@ -87,9 +100,9 @@ def from_formula(
     def transform(rows: pd.DataFrame) -> Array:
         return evaluate_target(target, rows)
 
-    is_plain = plain_name(target) == str(source.target)
+    is_plain = target == str(source.target)
     design = Design(
-        plain_name(target),
+        target,
         y,
         np.asfortranarray(X),
         names,
@@ -106,36 +119,35 @@ def from_formula(
 def read_formula(text: str, frame: pd.DataFrame, intercept: bool) -> ModelFormula:
     def written(term: Any) -> str:
         return ":".join(
-            quoted(own.expr) if own.eval_method.value == "lookup" else portable(own.expr)
+            quoted(name_of(own.expr)) if own.eval_method.value == "lookup" else portable(own.expr)
             for own in term.factors
         )
 
     with _as_input_error():
-        formula: Any = Formula(text)
+        formula: Any = Formula(with_aliases(text))
     terms = {written(t): frozenset(_columns_in(t, frame)) for t in formula.rhs if str(t) != "1"}
     return ModelFormula(written(formula.lhs[0]), terms, intercept)
 
 
 def evaluate_target(expression: str, rows: pd.DataFrame) -> Array:
     with _as_input_error():
-        made = Formula(f"0 + {expression}").get_model_matrix(
-            rows, context=_FUNCTIONS, na_action="ignore"
+        made = Formula(with_aliases(f"0 + {expression}")).get_model_matrix(
+            _aliased(rows), context=_FUNCTIONS, na_action="ignore"
         )
     return np.asarray(made, dtype=float)[:, 0]
 
 
 def plain_name(name: str) -> str:
     """`C(zone)[T.north]` as `zone[north]`, which is its name when `zone` is a plain column."""
-    name = _CATEGORY.sub(r"\1", name).replace("[T.", "[")
-    alone = QUOTED.match(name)
-    return (alone[1] or alone[3]) + name[alone.end() :] if alone else name
+    name = _CATEGORY.sub(r"\1", with_aliases(name)).replace("[T.", "[")
+    column, bracket, level = name.partition("[")
+    return name_of(column) + bracket + level if ALIAS.fullmatch(column) else without_aliases(name)
 
 
 def names_in(expression: str) -> list[str]:
     """The names that an expression reads, without those of its functions. It may be no Python."""
-    quoted = [found[1] or found[3] for found in QUOTED.finditer(expression)]
     try:
-        nodes = list(ast.walk(ast.parse(QUOTED.sub("0", expression).strip())))
+        nodes = list(ast.walk(ast.parse(with_aliases(expression).strip())))
     except SyntaxError:
         return [expression]
     skipped = [node.func for node in nodes if isinstance(node, ast.Call)]
@@ -145,14 +157,14 @@ def names_in(expression: str) -> list[str]:
         if isinstance(node, ast.Attribute) and getattr(node.value, "id", "") == "np"
     ]
     found = [node for node in nodes if isinstance(node, ast.Name) and node not in skipped]
-    return [node.id for node in sorted(found, key=lambda node: node.col_offset)] + quoted
+    return [name_of(node.id) for node in sorted(found, key=lambda node: node.col_offset)]
 
 
 def _columns_in(term: Any, frame: pd.DataFrame) -> list[str]:
     found = []
     for factor in term.factors:
         is_lookup = factor.eval_method.value == "lookup"
-        for name in [factor.expr] if is_lookup else names_in(factor.expr):
+        for name in [name_of(factor.expr)] if is_lookup else names_in(factor.expr):
             if name not in frame.columns and name not in ("Treatment", "Sum", "contr"):
                 label = find_column(frame, name)
                 raise InputError(f"A formula needs a column's exact name: {label!r}, not {name!r}.")
@@ -166,7 +178,8 @@ def _is_category(term: Any, uses: dict[str, list[str]], source: Source) -> bool:
     if len(own) != 1 or sum(own[0] in other for other in uses.values()) > 1:
         return False
     return bool(
-        _CATEGORY.fullmatch(str(term)) or (str(term) == own[0] and source.variables[own[0]].levels)
+        _CATEGORY.fullmatch(str(term))
+        or (name_of(str(term)) == own[0] and source.variables[own[0]].levels)
     )
 
 
@@ -176,12 +189,18 @@ def _width(terms: Iterable[Any], uses: dict[str, list[str]], source: Source) -> 
     for term in terms:
         columns = [source.variables[name] for name in uses[str(term)] if name in source.variables]
         sizes = [
-            len(np.unique(c.values)) - 1 for c in columns if c.levels or f"C({c.name})" in str(term)
+            len(np.unique(c.values)) - 1
+            for c in columns
+            if c.levels or f"C({quoted(c.name)})" in without_aliases(str(term))
         ]
         width += (
             int(np.prod(sizes, dtype=float)) if "C(" in str(term) or "(" not in str(term) else 1
         )
     return width
+
+
+def _aliased(table: pd.DataFrame) -> pd.DataFrame:
+    return pd.concat([table, table.rename(columns=lambda label: alias(str(label)))], axis=1)
 
 
 def _as_series(fitted: Column, values: Array) -> Any:
@@ -207,5 +226,5 @@ def _as_input_error() -> Iterator[None]:
         try:
             yield
         except (FormulaicError, SyntaxError, ValueError, TypeError) as error:
-            cause = str(error).partition("\n")[0]
+            cause = without_aliases(str(error).partition("\n")[0])
             raise InputError(f"The formula cannot be worked out. {cause}") from None

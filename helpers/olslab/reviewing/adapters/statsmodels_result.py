@@ -13,7 +13,7 @@ from olslab.errors import InputError
 from olslab.reviewing.adapters.choose import with_columns
 from olslab.reviewing.adapters.formula import evaluate_target, names_in, plain_name, read_formula
 from olslab.reviewing.adapters.source import Design, Roles, Source
-from olslab.reviewing.formulas import plain_formula
+from olslab.reviewing.formulas import plain_formula, with_aliases
 from olslab.reviewing.subject import Errors, Model, Subject
 
 _ERRORS: dict[str, Errors] = {
@@ -119,6 +119,6 @@ def _table(model: Any, columns: list[int]) -> pd.DataFrame:
 
 
 def _columns_in(name: str, frame: pd.DataFrame) -> list[str]:
-    factors = re.sub(r"\[[^\[\]]*\](?=:|$)", "", name).split(":")
+    factors = re.sub(r"\[[^\[\]]*\](?=:|$)", "", with_aliases(name)).split(":")
     found = [own for factor in factors for own in names_in(factor) if own in frame.columns]
     return [name] if name in frame.columns else list(dict.fromkeys(found))

@@ -125,6 +125,8 @@ def describe(found: Alternatives, subject: Subject) -> Account:
             f"Another model does {percent(found.gain)} better on held-out rows: {best}, with "
             f"{both}."
         )
+    elif found.gain >= thresholds.ALTERNATIVE_GAIN:
+        summary = f"The best other model is {best}, with {both}. Chance could give this gap."
     else:
         summary = f"No other model does clearly better. The best is {best}, with {both}."
     return Account(

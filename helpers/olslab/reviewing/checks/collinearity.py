@@ -144,6 +144,8 @@ def describe(found: Collinearity, subject: Subject) -> Account:
             "coefficients is the best."
         )
         fix = f"Leave out {named(found.dependent)}. The predictions stay the same."
+        if any(name.endswith("]") and "(" in name for name in found.dependent):
+            fix = "A spline holds the straight line too, so remove its column's other terms."
         return Account(
             summary,
             fix,

@@ -54,14 +54,16 @@ def describe(found: Heteroscedasticity, subject: Subject) -> Account:
             if found.ratio > 1.1
             else "."
         )
+    elif spread.widening >= thresholds.SPREAD_WARN:
+        summary = f"The residuals are {how}. With this many rows, chance could give that."
     else:
         summary = f"The spread is about even. At most, the residuals are {how}."
     can_log = subject.y.min() > 0 and subject.target == subject.response.name
     is_date = bool(subject.time and subject.time.is_date and spread.name == subject.time.name)
     return Account(
         summary + sampling(len(sample), len(subject)),
-        "Use robust (HC3) standard errors. " * (subject.errors == "classical")
-        + "For prediction intervals, use weights"
+        "Report robust (HC3) standard errors. " * (subject.errors == "classical")
+        + "For prediction intervals, give each row the weight 1 / variance"
         + (", or fit the logarithm of the target." if can_log else "."),
         figures.residuals(
             sample,

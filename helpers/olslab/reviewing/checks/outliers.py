@@ -10,7 +10,7 @@ from olslab.reviewing.finding import Account, Rule, Status, Table, grade, noise
 from olslab.reviewing.methods.outliers import Without, outlying_rows
 from olslab.reviewing.regression import ratio, rms
 from olslab.reviewing.subject import Subject
-from olslab.reviewing.wording import counted, number, rows_named
+from olslab.reviewing.wording import number, rows_named
 
 _MOST_LISTED, _MOST_SHOWN = 1000, 10
 
@@ -108,7 +108,10 @@ def describe(found: Outliers, subject: Subject) -> Account:
             f"{which} alone decides the slope of '{found.alone[0]}'. No other row can confirm it."
         )
     elif not count:
-        summary = "No row lies far from the fit of the others, and no few rows steer it."
+        summary = (
+            "No row lies far from the fit of the others, and no small group of rows changes it "
+            "much."
+        )
     elif judge(found) == "pass":
         summary = (
             f"{which} {'lies' if one else 'lie'} far from the fit, but leaving {them} out changes "
@@ -145,7 +148,7 @@ def describe(found: Outliers, subject: Subject) -> Account:
     ]
     tables = [
         Table(
-            f"The worst of {counted(count, 'row')}",
+            "The rows" if count <= _MOST_SHOWN else f"The {_MOST_SHOWN} worst of {count:,} rows",
             ["row", subject.target, "residual (σ)", "Cook's distance"],
             worst,
         ),

@@ -6,12 +6,13 @@ import numpy as np
 
 from olslab.arrays import Array
 from olslab.reviewing import thresholds
+from olslab.reviewing.methods.clusters import intraclass
 from olslab.reviewing.methods.curves import PREDICTION
 from olslab.reviewing.regression import correlation, ranks, ratio, rms, robust_sigma, t_test
 from olslab.reviewing.subject import Subject
 
-_MOST_FEATURES = 40
-# Funnels are far more common than bow ties, and get this share of the false alarms.
+_MOST_FEATURES, _RANGES = 40, 5
+# Funnels are far more common than other shapes, and get this share of the false alarms.
 _FUNNELS = 0.8
 
 
@@ -33,7 +34,7 @@ class Spread:
 
 
 def find_spread(subject: Subject, keep: Array) -> Spread:
-    """The clearest funnel or bow tie among the rows `keep`."""
+    """The clearest change of spread among the rows `keep`."""
     fit = subject.fit if keep.all() else subject.fit_to(keep)
     free = fit.leverage < thresholds.OWN_FIT
     rows, residuals = np.flatnonzero(keep)[free], fit.studentised[free]
@@ -50,11 +51,15 @@ def find_spread(subject: Subject, keep: Array) -> Spread:
     tried = []
     for name, along in axes.items():
         order = ranks(along)
-        for is_funnel, shape in ((True, order), (False, np.abs(order - 0.5))):
-            r = correlation(shape[rows], squares)
-            p_value = t_test(r * np.sqrt(len(rows)), 10 * len(rows))
-            share = (_FUNNELS if is_funnel else 1 - _FUNNELS) / len(axes)
-            tried.append((p_value / share, -abs(r), name, is_funnel, shape))
+        r = correlation(order[rows], squares)
+        p_value = t_test(r * np.sqrt(len(rows)), 10 * len(rows))
+        tried.append((p_value * len(axes) / _FUNNELS, -abs(r), name, True, order))
+        # Levene's (1960) test among a few ranges finds any other shape, such as a bow tie.
+        bins = np.minimum(order * _RANGES, _RANGES - 1).astype(np.intp)
+        share, p_value = intraclass(np.sqrt(squares), bins[rows])
+        sums, counts = (np.bincount(bins[rows], own, _RANGES) for own in (squares, None))
+        shape = (sums / np.maximum(counts, 1))[bins]
+        tried.append((p_value * len(axes) / (1 - _FUNNELS), -share, name, False, shape))
     p_value, _, name, is_funnel, shape = min(tried, key=lambda own: own[:2])
 
     low, high = np.quantile(shape[rows], [1 / 3, 2 / 3])

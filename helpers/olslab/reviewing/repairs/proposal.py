@@ -37,12 +37,18 @@ class Repair:
     error_after: float
     removes: list[str]
     """The findings that it clears."""
+    leaves: list[str]
     caveats: list[str]
 
     @property
     def summary(self) -> str:
         words = listed(self.steps, len(self.steps))
         return f"{words[0].upper()}{words[1:]}."
+
+    @property
+    def effect(self) -> str:
+        parts = {"It clears": self.removes, "It does not clear": self.leaves}
+        return " ".join(f"{verb} {listed(own, len(own))}." for verb, own in parts.items() if own)
 
     @property
     def score(self) -> str:
@@ -65,6 +71,8 @@ def propose(
     if not findings or start is None or own_units(start)[0] != own_units(subject)[0]:
         return None
     fixed, rows = _forced_steps(start, findings), _wrong_rows(start, findings)
+    has_names = subject.labels.is_unique  # A row cannot be set aside by a label that others share.
+    rows = rows if has_names else rows[:0]
     base = _applied(fixed, _less(start.changed() if start.model else start, rows))
     if not base.fit.columns or base.fit.df < 2 * thresholds.SPARE_ROWS or not np.ptp(base.y):
         return None
@@ -90,9 +98,13 @@ def propose(
     if shape and before.keys() <= after.keys() and "nonlinearity" not in before:
         shape, model, after = [], base, before
     odd = after["outliers"].measurement.rows if "outliers" in after else rows[:0]
-    if len(odd) > thresholds.MOST_SET_ASIDE * len(subject) or "outliers" not in findings:
-        odd = rows[:0]
-    rows = np.union1d(rows, np.delete(np.arange(len(subject)), rows)[odd])
+    # Only rows that the finding has named, and that the new shape does not account for.
+    named = (
+        findings["outliers"].measurement.rows if "outliers" in findings and has_names else rows[:0]
+    )
+    places = np.delete(np.arange(len(subject)), rows)
+    odd = odd[np.isin(places[odd], named) & (len(odd) <= thresholds.MOST_SET_ASIDE * len(subject))]
+    rows = np.union1d(rows, places[odd])
     if not (fixed or shape or len(rows)):
         return None
 
@@ -103,12 +115,11 @@ def propose(
     regrouped = subject.holds_out_groups and not model.holds_out_groups
     proposed = replace(subject, group=None) if regrouped else subject
     name, actual = own_units(proposed)
-    predictions = (
-        _held_out(proposed)[kept],
-        _held_out_after_search(base, model, curves) if shape else _held_out(model),
-    )
-    known = np.isfinite(predictions[0] + predictions[1])
-    errors = [model.rmse((actual[kept] - own)[known], known) for own in predictions]
+    predictions = [_held_out(proposed)[kept], _held_out(model)]
+    predictions += [_held_out_after_search(base, curves)] if shape and base.sample is base else []
+    known = np.isfinite(np.sum(predictions, axis=0))
+    first, *later = (model.rmse((actual[kept] - own)[known], known) for own in predictions)
+    errors = first, max(later)
     removes = [
         own for own in findings if own not in _ELSEWHERE and not run(own, model, purpose).flagged
     ]
@@ -117,22 +128,28 @@ def propose(
     if not known.any() or is_worse or not (removes or is_better):
         return None
 
-    labels = subject.labels[rows].tolist()
+    labels, leaks = subject.labels[rows].tolist(), start.variables.keys() - model.variables.keys()
     caveats = {
         f"Both errors leave out the {counted(len(rows), 'row')} set aside.": len(rows),
         "Both errors are for new rows of known groups.": regrouped,
-        "The first error is too hopeful, because of the leak.": "leakage" in findings,
+        "The first error is too hopeful, because of the leak.": leaks,
+        "The second error allows for the search, so a new review will show a smaller one.": errors[
+            1
+        ]
+        > 1.01 * later[0],
+        "It does not improve the predictions.": errors[1] > errors[0] and "leakage" not in findings,
         "The repair is least squares on the plain columns.": start is not subject,
     }
     return Repair(
         str(model.formula),
-        [step.words for step in [*fixed, *shape]]
+        steps.in_words([*fixed, *shape])
         + [f"set aside {rows_named(labels)}, once you know why"] * bool(labels),
         labels,
         name,
         errors[0],
         errors[1],
         removes,
+        [own for own in findings if own not in removes],
         [text for text, holds in caveats.items() if holds],
     )
 
@@ -183,14 +200,12 @@ def _held_out(subject: Subject) -> Array:
     return in_own_units(subject, subject.y - subject.held_out)
 
 
-def _held_out_after_search(base: Subject, model: Subject, curves: bool) -> Array:
+def _held_out_after_search(base: Subject, curves: bool) -> Array:
     """The search is repeated for each fold without its rows, so that it cannot flatter the error.
 
-    A large table's search saw only a sample, which is too large to be fitted by chance.
+    A large table does not need this: its sample has too many rows to be fitted by chance.
     """
-    if base.sample is not base:
-        return _held_out(model)
-    predicted, tried = np.empty(len(base)), {str(model.formula): model}
+    predicted, tried = np.empty(len(base)), dict[str, Subject]()
     for fold in np.unique(base.folds):
         test = base.folds == fold
         own = _applied(search_shape(base, ~test & clean_sample(base), base, curves), base)

@@ -12,7 +12,8 @@ from olslab.reviewing.repairs import steps
 from olslab.reviewing.repairs.steps import Step
 from olslab.reviewing.subject import Subject
 
-_ROUNDS = 4
+_ROUNDS, _MOST_CURVES = 4, 8
+_GAIN = 1e-6  # Less is round-off, as when a spline replaces itself.
 
 
 @dataclass(frozen=True)
@@ -41,8 +42,15 @@ def search_shape(subject: Subject, keep: Array, whole: Subject, curves: bool) ->
         return draft(model, [*earlier.steps, *more])
 
     def with_logarithms(best: _Draft) -> _Draft:
+        start, rest = best, list[str]()
         for name in loggable:
-            best = min(best, then(best, steps.log_feature(name)), key=lambda own: own.cost)
+            logged = then(best, steps.log_feature(name))
+            best, rest = (logged, rest) if logged.cost < best.cost else (best, [*rest, name])
+        # In a power law the other factors are in logarithms too, unless that fits worse.
+        for name in rest if start.steps and best is not start else ():
+            logged = then(best, steps.log_feature(name))
+            if logged.cost - thresholds.STEP_GAIN < best.cost:
+                best = logged
         return best
 
     def with_curves(last: _Draft) -> _Draft:
@@ -53,9 +61,10 @@ def search_shape(subject: Subject, keep: Array, whole: Subject, curves: bool) ->
             if size < thresholds.CURVE_ENOUGH:
                 return last
             before = last
-            for curve in found:
-                step = steps.add_curve(last.subject, curve.candidate)
-                if step and (grown := then(last, step)).cost - thresholds.STEP_GAIN < last.cost:
+            for curve in found[: _MOST_CURVES + 1 - len(path)]:
+                ways = [then(last, own) for own in steps.ways_to_add(last.subject, curve.candidate)]
+                grown = min(ways, key=lambda own: own.cost, default=None)
+                if grown and grown.cost - thresholds.STEP_GAIN < last.cost - _GAIN:
                     path.append(last := grown)
             if last is before:
                 break

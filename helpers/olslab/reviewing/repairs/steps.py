@@ -12,7 +12,10 @@ from olslab.reviewing.formulas import ModelFormula, plain_formula, portable, quo
 from olslab.reviewing.methods.curves import Candidate, natural_spline
 from olslab.reviewing.subject import Subject
 from olslab.reviewing.terms import Term, find_terms
-from olslab.reviewing.wording import counted, named
+from olslab.reviewing.wording import counted, listed, named
+
+_LOG = "take the logarithm of "
+_SPLINE_SIZES, _ROWS_A_KNOT = (4, 6, 9, 14), 8
 
 
 @dataclass(frozen=True)
@@ -20,6 +23,13 @@ class Step:
     words: str
     apply: Callable[[Subject], Subject]
     """It works on any rows of the table, so that a step chosen on some can be scored on others."""
+
+
+def in_words(taken: list[Step]) -> list[str]:
+    """All of the logarithms share one phrase."""
+    logged = [own.words.removeprefix(_LOG) for own in taken if own.words.startswith(_LOG)]
+    together = _LOG + listed(logged, len(logged))
+    return list(dict.fromkeys(together if s.words.startswith(_LOG) else s.words for s in taken))
 
 
 def formula_of(subject: Subject) -> ModelFormula:
@@ -83,7 +93,7 @@ def log_target(name: str) -> Step:
         formula = replace(formula_of(subject), target=text)
         return subject.changed(y=np.log(subject.y), target=text, formula=formula)
 
-    return Step(f"take the logarithm of '{name}'", apply)
+    return Step(f"{_LOG}'{name}'", apply)
 
 
 def log_feature(name: str) -> Step:
@@ -99,23 +109,30 @@ def log_feature(name: str) -> Step:
             formula=replace(formula, terms=texts),
         )
 
-    return Step(f"take the logarithm of '{name}'", apply)
+    return Step(f"{_LOG}'{name}'", apply)
 
 
-def add_curve(subject: Subject, candidate: Candidate) -> Step | None:
-    """None if a formula cannot say it, or if the model has it already."""
+def ways_to_add(subject: Subject, candidate: Candidate) -> list[Step]:
+    """The steps that can supply a missing curve, of those that a formula can say."""
     terms = {term.name: term for term in subject.terms}
     if not terms.keys() >= set(candidate.names):
-        return None
+        return []
     first = terms[candidate.names[0]]
     if candidate.kind == "product":
-        return _product(subject, first, terms[candidate.names[1]])
-    if len(factors := _factors(subject, first)) != 1:
+        found = [_product(subject, first, terms[candidate.names[1]])]
+    elif len(_factors(subject, first)) != 1:
+        return []
+    else:
+        found = [_simple(subject, first, kind) for kind in ("square", "logarithm")]
+        found += _splines(subject, first)
+    return [own for own in found if own]
+
+
+def _simple(subject: Subject, first: Term, kind: str) -> Step | None:
+    (text,), is_square = _factors(subject, first), kind == "square"
+    if text not in formula_of(subject).terms or text.startswith("I("):
         return None
-    if candidate.kind == "spline":
-        return _spline(subject, first)
-    (text,), is_square = factors, candidate.kind == "square"
-    if text.startswith("I(") or (not is_square and subject.axis(first).min() <= 0):
+    if not is_square and (first.name not in subject.variables or subject.axis(first).min() <= 0):
         return None
 
     def apply(own: Subject) -> Subject:
@@ -124,7 +141,7 @@ def add_curve(subject: Subject, candidate: Candidate) -> Step | None:
         grown = own.with_columns(made, (x**2 if is_square else np.log(x))[:, None], first.name)
         return grown.changed(formula=_with_terms(own, {made: first.variables}))
 
-    return Step(f"add the {candidate.kind} of '{first.name}'", apply)
+    return Step(f"add the {kind} of '{first.name}'", apply)
 
 
 def _hinges(subject: Subject, term: Term) -> Step:
@@ -142,15 +159,20 @@ def _hinges(subject: Subject, term: Term) -> Step:
     return Step(f"let the slope of '{term.name}' change at {counted(len(knots), 'point')}", apply)
 
 
-def _spline(subject: Subject, term: Term) -> Step:
-    """It holds the straight line too, so it replaces every other term of its column."""
-    (text,), df = _factors(subject, term), 4 if len(subject) < 200 else 6
-    uses = {made: own for made, own in formula_of(subject).terms.items() if own & term.variables}
-    is_taken = any(made.startswith("cr(") or own - term.variables for made, own in uses.items())
+def _splines(subject: Subject, term: Term) -> list[Step]:
+    uses = [own for own in formula_of(subject).terms.values() if own & term.variables]
     # In statsmodels, `cr` fails on a missing value, and takes its knots from rows that are dropped.
     has_gaps = any(map(len, subject.dropped.values()))
-    if is_taken or has_gaps or len(np.unique(subject.axis(term))) <= df + 1:
-        return _hinges(subject, term)
+    distinct = len(np.unique(subject.axis(term)))
+    if has_gaps or any(own - term.variables for own in uses):
+        return [_hinges(subject, term)]
+    most = min(distinct - 2, len(subject) // _ROWS_A_KNOT)
+    return [_spline(subject, term, df) for df in _SPLINE_SIZES if df <= most]
+
+
+def _spline(subject: Subject, term: Term, df: int) -> Step:
+    """It holds the straight line too, so it replaces every other term of its column."""
+    (text,) = _factors(subject, term)
 
     def apply(own: Subject) -> Subject:
         x = own.axis(_term(own, term.name))
