@@ -25,6 +25,7 @@ FEW_ROWS = 5  # A share that rests on fewer rows than this is not trusted.
 LEAK_ALPHA = 0.001
 LEAK_EXACT = 1e-5  # Of the variance left unexplained. Measured data is never this close to a law.
 LEAK_IDENTITY = 5e-4  # The same for a plain sum or product, whose columns may have been rounded.
+LEAK_RATIO = 0.003  # The same for a line in the ratio of two columns, as a percentage is.
 LEAK_CLOSE = 0.1  # The same for a copy with noise.
 LEAK_NEEDED = 0.2  # A column is part of the leak if the error grows by this share without it.
 LEAK_EQUAL = 0.02  # Coefficients this close are the equal weights of a sum or a product.
@@ -58,9 +59,10 @@ OUTLIER_RESIDUAL = 4.5  # In σ. Real noise has longer tails than a normal distr
 TRIM_AT = 2.5  # In σ, for the refit after least trimmed squares (Rousseeuw and Leroy, 1987).
 FAR_LEVERAGE = 2.0  # Times the highest among the other rows. Such rows can hide one another...
 FAR_RESIDUAL = 3.0  # ...so they stay under suspicion from this many σ.
+STILL_OUT = 3.3  # In σ, after a logarithm or weights. One normal value in 1,000 is so far out.
 FAR_FEATURE = 4.5  # In robust standard deviations. Such rows start under suspicion.
 JOINT_ROWS = 4  # The largest group that is searched for joint influence.
-JOINT_ALPHA = 0.002  # For two rows; a tenth of it for each further row, as more are searched.
+JOINT_ALPHA = 0.002  # For one or two rows. It is lower for more rows, and for a wide table.
 JOINT_MEMBER_ALPHA = 0.05  # Each row of such a group must also stand out from the rest.
 JOINT_COOK = 1.0  # The fit moves to the edge of its 50 % confidence region (Cook, 1977).
 JOINT_DF = 4  # For each coefficient. With fewer rows, trimming makes standard errors too small.
@@ -77,7 +79,7 @@ CLUSTERED_WARN, CLUSTERED_FAIL = 1.4, 2.5  # A 95 % interval then covers 84 % an
 # omitted
 OMITTED_ALPHA = 0.002
 OMITTED_CHANGE = 0.5  # Of the slope. The usual 10 % rule would flag nearly every real table.
-OMITTED_CLEAR = 3.0  # In standard errors, for the slope and for its change.
+OMITTED_CLEAR = 3.0  # In standard errors, for a slope that shrinks or grows and keeps its sign.
 COPY_CORRELATION = 0.95  # In ranks. Such a column is the target or a feature in another form.
 
 # autocorrelation and time_split

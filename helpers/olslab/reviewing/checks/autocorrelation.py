@@ -9,7 +9,7 @@ from olslab.reviewing import figures, thresholds
 from olslab.reviewing.finding import Account, Purpose, Rule, Skip, Status, grade, noise, time
 from olslab.reviewing.methods.clusters import intraclass, series
 from olslab.reviewing.methods.timeline import set_aside, timed_rows, times_of
-from olslab.reviewing.regression import ratio, rms, t_test
+from olslab.reviewing.regression import ranks, ratio, rms, standardised, t_test
 from olslab.reviewing.subject import Subject
 from olslab.reviewing.wording import number
 
@@ -41,7 +41,8 @@ def measure(subject: Subject) -> Runs:
     counts, sums = np.bincount(moments), np.bincount(moments, residuals)
     options = []
     if follows.sum() >= thresholds.FEWEST_TIMES - 1:
-        scaled = sums / np.sqrt(counts)
+        # Bartels's (1982) test on ranks, which a few large residuals cannot weaken.
+        scaled = standardised(ranks(sums / np.sqrt(counts)))
         products, variance = (scaled[1:] * scaled[:-1])[follows], float(np.mean(scaled**2))
         correlation = float(
             (sums[1:] * sums[:-1]) @ follows / ((counts[1:] * counts[:-1]) @ follows)
@@ -50,7 +51,7 @@ def measure(subject: Subject) -> Runs:
         # neighbours look opposed.
         means = new_series.sum() if within and within.name in subject.variables else 1
         bias = means / len(sums)
-        spread = np.sqrt(max(products @ products, variance**2 * len(products)))
+        spread = np.sqrt(max(products.var(), variance**2) * len(products))
         z = (products.sum() + bias * variance * len(products)) / (spread or 1.0)
         correlation = float(
             np.clip(ratio(correlation, np.mean(residuals**2)) + bias * (means > 1), -1, 1)

@@ -9,7 +9,7 @@ from olslab.reviewing.finding import Account, Purpose, Rule, Status, grade, nois
 from olslab.reviewing.methods.curves import PREDICTION
 from olslab.reviewing.methods.outliers import clean_sample
 from olslab.reviewing.methods.spread import Spread, find_spread
-from olslab.reviewing.subject import Subject
+from olslab.reviewing.subject import Subject, shared
 from olslab.reviewing.wording import sampling, times
 
 
@@ -20,6 +20,7 @@ class Heteroscedasticity:
     """The largest of the slopes' robust standard errors, each over its classical one."""
 
 
+@shared
 def measure(subject: Subject) -> Heteroscedasticity:
     sample, keep = subject.sample, clean_sample(subject)
     fit = sample.fit if keep.all() else sample.fit_to(keep)

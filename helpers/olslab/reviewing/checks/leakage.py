@@ -1,13 +1,14 @@
 """Columns that give the target away, and duplicated rows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from olslab.reviewing import figures, thresholds
-from olslab.reviewing.finding import Account, Rule, Status, grade
+from olslab.reviewing.finding import Account, Rule, Status, grade, noise
 from olslab.reviewing.methods.duplicates import Duplicates, find_duplicates
 from olslab.reviewing.methods.leaks import Leak, find_leak
+from olslab.reviewing.methods.outliers import clean_sample
 from olslab.reviewing.regression import correlation
 from olslab.reviewing.subject import Subject
 from olslab.reviewing.wording import counted, named, percent, rows_named
@@ -22,7 +23,16 @@ class Leakage:
 
 
 def measure(subject: Subject) -> Leakage:
-    return Leakage(find_leak(subject.sample), find_duplicates(subject))
+    leak = find_leak(subject.sample)
+    # A total may have been corrected by hand in some rows, and still be a total.
+    if not leak and not noise(subject) and not (keep := clean_sample(subject)).all():
+        found = find_leak(subject.sample.take(np.flatnonzero(keep)))
+        leak = (
+            replace(found, detail=" in most rows")
+            if found and found.kind in ("sum", "product")
+            else None
+        )
+    return Leakage(leak, find_duplicates(subject))
 
 
 def judge(found: Leakage) -> Status:
@@ -43,9 +53,13 @@ def describe(found: Leakage, subject: Subject) -> Account:
                     f"The values of {who} cut {target} into bands, so it is probably made from it."
                 ),
                 "sum": (
-                    f"{target} is a plain sum or difference of {who}: they explain {share} of it."
+                    f"{target} is a plain sum or difference of {who}{leak.detail}: they explain "
+                    f"{share} of it."
                 ),
-                "product": f"{target} is a product or ratio of {who}: they explain {share} of it.",
+                "product": (
+                    f"{target} is a product or ratio of {who}{leak.detail}: they explain {share} "
+                    "of it."
+                ),
                 "copy": f"{who} explains {share} of {target}, and leaves nothing for other "
                 "features that do predict it. A copy of the target looks like this.",
                 "exact": (

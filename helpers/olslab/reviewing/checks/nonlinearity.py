@@ -7,7 +7,7 @@ from olslab.reviewing.finding import Account, Rule, Status, grade, noise
 from olslab.reviewing.methods.curves import PREDICTION, Candidate, Curve, find_curves, with_curves
 from olslab.reviewing.methods.logarithms import in_logarithms
 from olslab.reviewing.methods.outliers import clean_sample
-from olslab.reviewing.subject import Subject
+from olslab.reviewing.subject import Subject, shared
 from olslab.reviewing.wording import listed, named, percent, sampling
 
 
@@ -18,6 +18,7 @@ class Nonlinearity:
     size: float
 
 
+@shared
 def measure(subject: Subject) -> Nonlinearity:
     return Nonlinearity(*find_curves(subject.sample, clean_sample(subject)))
 

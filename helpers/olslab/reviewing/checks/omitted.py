@@ -111,10 +111,11 @@ def _changes(column: Column, subject: Subject, tried: int) -> Iterator[Change]:
                 long.coefficients[k],
                 long.standard_errors[k],
             )
-            is_clear = abs(before) >= thresholds.OMITTED_CLEAR * short.standard_errors[j]
+            reverses = before * after < 0 and abs(after) >= thresholds.CLEAR_SLOPE * error
+            clear = thresholds.CLEAR_SLOPE if reverses else thresholds.OMITTED_CLEAR
+            is_clear = abs(before) >= clear * short.standard_errors[j]
             least = max(thresholds.OMITTED_CHANGE * abs(before), thresholds.CLEAR_SLOPE * error)
             if is_clear and abs(after - before) >= least:
-                reverses = before * after < 0 and abs(after) >= thresholds.CLEAR_SLOPE * error
                 yield Change(column, name, float(before), float(after), bool(reverses))
 
 

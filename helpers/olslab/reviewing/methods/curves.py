@@ -59,7 +59,7 @@ def find_curves(
     found: list[Curve] = []
     best = None
     while candidates and len(found) < _MOST_CURVES and fit.sigma > subject.round_off:
-        added = fit.partial_out(np.column_stack([own.columns[keep] for own in candidates]))
+        added = fit.partial_out(np.concatenate([own.columns.T for own in candidates])[:, keep].T)
         parts = np.split(
             added, np.cumsum([own.columns.shape[1] for own in candidates])[:-1], axis=1
         )
@@ -94,10 +94,11 @@ def _knots(x: Array) -> Array:
 
 def natural_spline(x: Array, knots: Array) -> Array:
     """The curved columns of a natural cubic spline."""
-    hinges = np.maximum(x[:, None] - knots, 0.0) / np.ptp(knots)
+    # One row for each knot, because NumPy is slow along a short last axis.
+    hinges = np.maximum(x - knots[:, None], 0.0) / np.ptp(knots)
     cubes = hinges * hinges * hinges
-    scaled = (cubes[:, :-1] - cubes[:, -1:]) / (knots[-1] - knots[:-1]) * np.ptp(knots)
-    return standardised(scaled[:, :-1] - scaled[:, -1:])
+    scaled = (cubes[:-1] - cubes[-1]) * (np.ptp(knots) / (knots[-1] - knots[:-1]))[:, None]
+    return standardised((scaled[:-1] - scaled[-1]).T)
 
 
 def _candidates(subject: Subject, fit: LeastSquares, keep: Array) -> Iterator[Candidate]:
@@ -112,7 +113,7 @@ def _candidates(subject: Subject, fit: LeastSquares, keep: Array) -> Iterator[Ca
     }
     if len(terms) > 1:  # Ramsey's (1969) RESET test.
         axes[PREDICTION] = fit.predict(subject.X, subject.levels())
-    distinct = {name: len(np.unique(standardised(x[keep]).round(9))) for name, x in axes.items()}
+    distinct = {name: _distinct(x[keep]) for name, x in axes.items()}
     curved = {name: x for name, x in axes.items() if distinct[name] > 2}
     for name, x in curved.items():
         z, tests = standardised(x), 3 * len(curved)
@@ -122,6 +123,14 @@ def _candidates(subject: Subject, fit: LeastSquares, keep: Array) -> Iterator[Ca
         if distinct[name] > len(_KNOTS) and fit.df > 4 * len(_KNOTS):
             yield Candidate("spline", (name,), natural_spline(z, _knots(z)), x, tests)
     yield from _products(subject, terms[:_MOST_FEATURES], fit, keep)
+
+
+def _distinct(x: Array) -> int:
+    """How many values it has, or at least enough for a spline. The first rows often show that."""
+    few = (
+        len(np.unique(standardised(x[:100]).round(9))) if np.ptp(x[:100]) > _NEW * np.ptp(x) else 0
+    )
+    return few if few > len(_KNOTS) else len(np.unique(standardised(x).round(9)))
 
 
 def _products(

@@ -11,7 +11,8 @@ from olslab.reviewing.regression import LeastSquares, f_test, ratio, standardise
 from olslab.reviewing.subject import Subject
 
 _LEAST_ROWS = 12
-_MOST_BANDS = 30
+_MOST_BANDS = _MOST_FACTORS = 30
+_ROWS = 500
 _TRANSFORMS: dict[str, Callable[[Array], Array]] = {
     "logarithm": np.log,
     "logarithm, after adding 1": np.log1p,
@@ -61,6 +62,8 @@ def find_leak(subject: Subject) -> Leak | None:
             X = X[positive]
             X[:, logged] = np.log(X[:, logged])
             found = _combination(X, np.log(y[positive]), names, "product")
+    if not found and len(y) >= 2 * _LEAST_ROWS:
+        found = _ratio(y, numbers)
     if not found and subject.fit.df and subject.fit.sigma <= subject.round_off:
         return Leak("exact", list(subject.variables), 0.0)
     return found
@@ -83,6 +86,20 @@ def _function(y: Array, numbers: dict[str, Array]) -> Leak | None:
                 and straight[j] > thresholds.LEAK_EXACT
             ):
                 return Leak("function", [list(numbers)[j]], float(left[j]), name)
+    return None
+
+
+def _ratio(y: Array, numbers: dict[str, Array]) -> Leak | None:
+    """Two columns whose ratio gives the target, as in 100 * (1 - part / whole)."""
+    names = [name for name, own in numbers.items() if own.min() > 0][:_MOST_FACTORS]
+    if len(names) < 2 or not np.ptp(y[:_ROWS]):
+        return None
+    X, z = np.column_stack([numbers[name][:_ROWS] for name in names]), standardised(y[:_ROWS])
+    left = np.array([1 - (z @ standardised(X / own[:, None]) / len(z)) ** 2 for own in X.T])
+    pair = list(np.unravel_index(np.nan_to_num(left, nan=1.0).argmin(), left.shape))
+    best, straight = float(left[pair[0], pair[1]]), LeastSquares(X[:, pair], z).sse / len(z)
+    if best < min(thresholds.LEAK_RATIO, thresholds.LEAK_CLOSER * straight):
+        return Leak("product", [names[j] for j in pair[::-1]], max(best, 0.0))
     return None
 
 

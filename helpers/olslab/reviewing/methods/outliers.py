@@ -51,12 +51,19 @@ class Without:
     @property
     def is_influential(self) -> bool:
         """Whether these few rows are off the fit of the others, and together move a slope."""
+        if len(self.rows) > thresholds.JOINT_ROWS:
+            return False
         first, errors = int(self.fit.has_intercept), self.fit.standard_errors
+        # Each further row multiplies the number of groups that the search could have found.
+        level = thresholds.JOINT_ALPHA / max(10, len(self.residuals) / 2) ** max(
+            0, len(self.rows) - 2
+        )
         if self.fit.df >= thresholds.JOINT_DF * len(errors):
             errors = np.minimum(errors, self.standard_errors)
+        else:
+            level /= 10
         return bool(
-            len(self.rows) <= thresholds.JOINT_ROWS
-            and self.p_value < thresholds.JOINT_ALPHA / 10 ** max(0, len(self.rows) - 2)
+            self.p_value < level
             and self.cooks_distance >= thresholds.JOINT_COOK
             and np.any((np.abs(self.moves) >= thresholds.SLOPE_MOVES * errors)[first:])
         )
@@ -85,7 +92,10 @@ def outlying_rows(subject: Subject) -> Array:
         fair = fair.changed(weights=fair.fit.root_weights**2 / spread.scale**2)
     if fair is base:
         return rows
-    return rows[np.isin(rows, np.r_[places[_suspects(fair)], fixed])]
+    # A row that steers the fit needs less evidence against it after the repair.
+    steering = np.isin(places, rows[_steers(subject, rows)]) & (not bounds(subject).is_limited)
+    still = steering & (np.abs(fair.fit.studentised) >= thresholds.STILL_OUT)
+    return rows[np.isin(rows, np.r_[places[_suspects(fair)], places[still], fixed])]
 
 
 @shared

@@ -6,9 +6,10 @@ from olslab.arrays import Array
 from olslab.reviewing.finding import Skip, noise
 from olslab.reviewing.methods.outliers import outlying_rows
 from olslab.reviewing.subject import Subject, shared
+from olslab.reviewing.thresholds import FEWEST_TIMES
 from olslab.reviewing.wording import counted
 
-_RUN = 8
+_RUN = 4
 
 
 @shared
@@ -20,7 +21,7 @@ def timed_rows(subject: Subject) -> Array:
     assert subject.time
     times = subject.time.values
     order = np.argsort(times, kind="stable")[: np.count_nonzero(np.isfinite(times))]
-    if len(order) < _RUN or times[order[0]] == times[order[-1]]:
+    if len(order) < FEWEST_TIMES or times[order[0]] == times[order[-1]]:
         raise Skip("There are too few different times.")
     odd, window = np.isin(order, outlying_rows(subject)), np.ones(_RUN)
     in_run = np.convolve(np.convolve(odd, window, "valid") >= _RUN - 1, window) > 0
