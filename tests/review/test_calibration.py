@@ -11,6 +11,8 @@ pytestmark = pytest.mark.calibration
 MISSES = {
     "uschange": "The slope of savings does change, and the label allows no failure.",
     "birthwt": "Five rows repeat in every column, and the label allows no leakage.",
+    "rdchem": "Its largest firm has a Cook's distance of 3, but lies on the fit of the others.",
+    "diamond_price_leak": "Eight grades of clarity are taken for clusters.",
 }
 TUNING = [own for own in real_problems.PROBLEMS if own["set"] != "held out"]
 

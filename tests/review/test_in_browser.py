@@ -1,9 +1,7 @@
 """The page on a phone, on paper and in a dark theme."""
 
-import shutil
-
 import pytest
-from playwright.sync_api import sync_playwright
+from jupyterlab_driver import chromium
 
 from olslab import review
 from olslab.datasets import design_review as example
@@ -38,8 +36,8 @@ def page(tmp_path_factory):
         own[NAMES["distance_km"]] *= -1e-7
     file = tmp_path_factory.mktemp("review") / "review.html"
     review(frame, NAMES["minutes"], new_data=new).to_html(file)
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+    with chromium() as browser:
+        page = browser.new_page()
         page.goto(file.as_uri())
         yield page
 

@@ -65,6 +65,7 @@ JOINT_ROWS = 4  # The largest group that is searched for joint influence.
 JOINT_ALPHA = 0.002  # For one or two rows. It is lower for more rows, and for a wide table.
 JOINT_MEMBER_ALPHA = 0.05  # Each row of such a group must also stand out from the rest.
 JOINT_COOK = 1.0  # The fit moves to the edge of its 50 % confidence region (Cook, 1977).
+GLARING_COOK = 2.0  # With three coefficients, the fit leaves its 85 % confidence region.
 JOINT_DF = 4  # For each coefficient. With fewer rows, trimming makes standard errors too small.
 SLOPE_MOVES = 2.0  # In standard errors: out of its own 95 % interval.
 OUTLIER_RMSE_WARN, OUTLIER_RMSE_FAIL = 1.04, 2.0  # The RMSE with the rows, over that without.

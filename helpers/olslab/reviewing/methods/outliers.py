@@ -62,10 +62,13 @@ class Without:
             errors = np.minimum(errors, self.standard_errors)
         else:
             level /= 10
+        moves_a_slope = np.any((np.abs(self.moves) >= thresholds.SLOPE_MOVES * errors)[first:])
+        # One row can move correlated slopes far together, and none of them far alone.
+        is_glaring = len(self.rows) == 1 and self.cooks_distance >= thresholds.GLARING_COOK
         return bool(
             self.p_value < level
             and self.cooks_distance >= thresholds.JOINT_COOK
-            and np.any((np.abs(self.moves) >= thresholds.SLOPE_MOVES * errors)[first:])
+            and (moves_a_slope or is_glaring)
         )
 
 
