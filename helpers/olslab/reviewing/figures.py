@@ -18,6 +18,7 @@ from olslab.reviewing.regression import ranks, skewness
 from olslab.reviewing.subject import Subject
 from olslab.reviewing.thresholds import SKEWED
 from olslab.reviewing.wording import number
+from olslab.text import one_line
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -237,7 +238,7 @@ def _as_dates(axes: "Axes") -> None:
 
 def _plain(text: str, inches: float = _WIDTH, lines: int = 3) -> str:
     """Wrapped to fit, and never read as matplotlib's maths."""
-    text = "".join(letter if letter.isprintable() else " " for letter in text)
+    text = one_line(text)
     # A Chinese, Japanese or Korean letter is as wide as two Latin ones.
     wide = sum(unicodedata.east_asian_width(letter) in "WF" for letter in text)
     letters = int(inches * _LETTERS_AN_INCH / (1 + wide / max(len(text), 1)))

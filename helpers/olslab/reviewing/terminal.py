@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from olslab.reviewing.wording import counted, listed, number, p_value, r_squared
+from olslab.text import one_line
 
 if TYPE_CHECKING:
     from olslab.reviewing.comparison import Comparison
@@ -31,12 +32,12 @@ def review_text(review: Review) -> str:
         lines += ["", check_text(replace(check, fix=review.advice(check)), leads)]
     if repair := review.repair:
         # The formula is not wrapped, so that it can be copied.
-        lines += ["", "REPAIR", _wrap(repair.summary, _INDENT), _INDENT + _safe(repair.formula)]
+        lines += ["", "REPAIR", _wrap(repair.summary, _INDENT), _INDENT + one_line(repair.formula)]
         if repair.exclude_rows and not review.file:
-            lines.append(f"{_INDENT}exclude_rows={_safe(str(repair.exclude_rows))}")
+            lines.append(f"{_INDENT}exclude_rows={one_line(str(repair.exclude_rows))}")
         elif repair.exclude_rows:
             rows = ",".join(map(str, repair.exclude_rows))
-            lines.append(f"{_INDENT}--exclude-rows {_safe(rows)}")
+            lines.append(f"{_INDENT}--exclude-rows {one_line(rows)}")
         lines.append(_wrap(f"{repair.score} {repair.effect}", _INDENT))
     lines += ["", *_coefficients(review), ""]
     for label, status in (("Passed", "pass"), ("Skipped", "skipped")):
@@ -63,7 +64,7 @@ def _coefficients(review: Review) -> list[str]:
     errors, shown = review.standard_errors, list(review.coefficients.items())[:_MOST_COEFFICIENTS]
     table = [["term", "estimate", *["std. error", "95% interval", "p-value"] * bool(errors)]]
     for name, row in shown:
-        table.append([_safe(name), number(row["estimate"], 4)])
+        table.append([one_line(name), number(row["estimate"], 4)])
         if errors:
             interval = f"{number(row['ci_low'], 4)} to {number(row['ci_high'], 4)}"
             table[-1] += [number(row[errors.key]), interval, p_value(row["p_value"])]
@@ -89,14 +90,9 @@ def check_text(check: Check, leads: bool = False) -> str:
     return "\n".join(lines)
 
 
-def _safe(text: str) -> str:
-    """A column's name must not be able to send the terminal a control sequence."""
-    return "".join(letter if letter.isprintable() else " " for letter in text)
-
-
 def _wrap(text: str, indent: str = "") -> str:
     return textwrap.fill(
-        _safe(text),
+        one_line(text),
         _WIDTH,
         initial_indent=indent,
         subsequent_indent=indent or "  ",
