@@ -24,7 +24,6 @@ from traitlets.config import Config
 from olslab.keys import KEY_CELL
 from olslab.launch import activate_installation
 
-_PNG = "data:image/png;base64,"
 _LINK_TO_HEADING = re.compile(r"(\]\((?:\w+\.ipynb)?#)([^)\s]+)")
 _DOWNLOAD = (
     '<p class="notebook-link"><a href="notebooks/{name}" download>Download the notebook</a>'
@@ -99,14 +98,16 @@ def _adapt_outputs(notebook: NotebookNode, figure_files: Iterator[Path]) -> None
 
 def _with_image_files(html: str, figure_files: Iterator[Path]) -> str:
     fragment = BeautifulSoup(html, "html.parser")
-    for image in fragment.select(f'img[src^="{_PNG}"]'):
-        png = base64.b64decode(str(image["src"]).removeprefix(_PNG))
-        file = next(figure_files)
-        file.write_bytes(png)
+    for image in fragment.select('img[src^="data:image/"]'):
+        kind, _, encoded = str(image["src"]).partition(",")
+        data = base64.b64decode(encoded)
+        file = next(figure_files).with_suffix(".svg" if "svg" in kind else ".png")
+        file.write_bytes(data)
         address = f"figures/{file.name}"
-        width, height = int.from_bytes(png[16:20]), int.from_bytes(png[20:24])
-        # With its shape known, a figure that loads late does not move the text.
-        image["style"] = f"aspect-ratio:{width}/{height}"
+        if file.suffix == ".png":
+            width, height = int.from_bytes(data[16:20]), int.from_bytes(data[20:24])
+            # With its shape known, a figure that loads late does not move the text.
+            image["style"] = f"aspect-ratio:{width}/{height}"
         image["src"], image["loading"] = address, "lazy"
         # On a phone, a tap opens the figure at full size.
         image.wrap(fragment.new_tag("a", href=address))

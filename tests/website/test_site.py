@@ -59,7 +59,8 @@ def test_a_lesson_shows_its_stubs_and_offers_its_notebook(site, lesson):
     page = article(site, lesson)
     shown = [cell.get_text().strip() for cell in page.select(".cell_input pre")]
     cells = learners_copy(lesson).cells
-    assert shown == [cell.source.strip() for cell in cells if cell.cell_type == "code"]
+    code = [cell.source.strip() for cell in cells if cell.cell_type == "code"]
+    assert shown == [own.replace('my_key = ""', 'my_key = "an example"') for own in code]
     download = site / page.select_one("a[download]")["href"]
     assert download.read_bytes() == (COURSE / f"{lesson}.ipynb").read_bytes()
     assert not page.select('a[href*=".ipynb"]:not([download]), a.download')
@@ -71,7 +72,7 @@ def test_figures_and_labs_are_image_files_with_alt_text(site, lesson):
     assert page.select("img")
     for image in page.select("img"):
         assert len(image["alt"]) > 20
-        assert (site / image["src"]).read_bytes().startswith(b"\x89PNG")
+        assert (site / image["src"]).read_bytes().startswith((b"\x89PNG", b"<?xml"))
     for cell in page.select(".cell"):
         last_line = cell.pre.get_text().strip().splitlines()[-1]
         if last_line.startswith(("labs.", "figures.")):
