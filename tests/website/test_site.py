@@ -133,7 +133,7 @@ def test_every_page_fits_a_phone_and_is_typeset_with_no_outside_host(site, phone
     assert faults == []
 
 
-def test_the_review_keeps_its_dark_ink_in_the_dark_theme(site, phone):
+def test_the_review_has_light_ink_in_the_dark_theme(site, phone):
     page, _ = phone
     page.goto((site / "design_review.html").as_uri())
     inks = page.evaluate(
@@ -143,7 +143,7 @@ def test_the_review_keeps_its_dark_ink_in_the_dark_theme(site, phone):
             return [...texts].map(text => getComputedStyle(text).color);
         }"""
     )
-    assert max(int(level) for ink in inks for level in re.findall(r"\d+", ink)) < 128
+    assert min(int(level) for ink in inks for level in re.findall(r"\d+", ink)) > 128
 
 
 def test_search_finds_a_lesson(site, phone):
