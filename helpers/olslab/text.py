@@ -34,12 +34,7 @@ def decode(data: bytes) -> Decoded:
         preemptive_behaviour=False,  # A "coding:" inside a cell says nothing about the file.
     )
     # The library can rank valid UTF-8 with symbols, such as "ŷ,β₀", below a code page.
-    # If the sample has no letter that tells the code pages apart, Western is the more common.
-    match = min(
-        matches,
-        key=lambda own: (own.encoding in _CODE_PAGES, own.chaos, own.encoding == "cp1251"),
-        default=None,
-    )
+    match = min(matches, key=lambda match: match.encoding in _CODE_PAGES, default=None)
     if match is None:
         raise UnicodeError("The encoding is unknown.")
     # Where both code pages give the same letters, the later one, Western, is named.

@@ -23,6 +23,7 @@ def nbgrader(root, *arguments):
 
 
 @pytest.mark.parametrize("lesson", GRADED)
+@pytest.mark.nbgrader
 def test_solved_gets_full_marks_and_blank_gets_0_from_both_graders(lesson, tmp_path):
     teach("init", tmp_path, lesson)
     hand_in(tmp_path, "solved", solved(lesson), lesson)
