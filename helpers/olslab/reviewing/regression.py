@@ -118,7 +118,7 @@ class LeastSquares:
     def clustered_errors(self, groups: Array) -> Array:
         """Liang and Zeger's (1986), with the correction for few groups that statsmodels makes."""
         codes, rows = groups.astype(np.intp), len(groups)
-        sums = np.column_stack([np.bincount(codes, q * self.residuals) for q in self.basis.T])
+        sums = self._summed_scores(codes)
         count = int(np.count_nonzero(np.bincount(codes)))
         return self._sandwich(sums) * np.sqrt(
             count / max(count - 1, 1) * (rows - 1) / max(self.df, 1)
@@ -127,11 +127,14 @@ class LeastSquares:
     def newey_west_errors(self, times: Array) -> Array:
         """Newey and West's (1987), with their (1994) rule for the lags. Rows at one time add up."""
         codes = np.unique(times, return_inverse=True)[1]
-        sums = np.column_stack([np.bincount(codes, q * self.residuals) for q in self.basis.T])
+        sums = self._summed_scores(codes)
         window = np.ones(int(4 * (len(sums) / 100) ** (2 / 9)) + 1)
         # The squares of moving sums give each lag its Bartlett weight.
         moving = np.column_stack([np.convolve(own, window) for own in sums.T])
         return self._sandwich(moving / np.sqrt(len(window)))
+
+    def _summed_scores(self, codes: Array) -> Array:
+        return np.column_stack([np.bincount(codes, q * self.residuals) for q in self.basis.T])
 
     def _sandwich(self, scores: Array) -> Array:
         W = self.whitener

@@ -65,10 +65,12 @@ def propose(
     purpose: Purpose | None,
 ) -> Repair | None:
     """`causes` has the findings that count. A repair must clear one, or clearly lower the error."""
+    if not causes:
+        return None
     findings = {name: outcomes[name] for name in causes}
     accepted = {name for name, own in outcomes.items() if own.flagged} - findings.keys()
     start = subject if subject.formula else steps.as_plain_columns(subject)
-    if not findings or start is None or own_units(start)[0] != own_units(subject)[0]:
+    if start is None or own_units(start)[0] != own_units(subject)[0]:
         return None
     fixed, rows = _forced_steps(start, findings), _wrong_rows(start, findings)
     has_names = subject.labels.is_unique  # A row cannot be set aside by a label that others share.
@@ -109,8 +111,9 @@ def propose(
         return None
 
     kept = np.delete(np.arange(len(subject)), rows)
-    base = _less(base, odd)
-    model = _applied(shape, base)
+    if len(odd):
+        base = _less(base, odd)
+        model = _applied(shape, base)
     # With its own intercept, a group is known. So the model as proposed may know it too.
     regrouped = subject.holds_out_groups and not model.holds_out_groups
     proposed = replace(subject, group=None) if regrouped else subject
