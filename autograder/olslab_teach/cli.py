@@ -1,5 +1,9 @@
 """The `olslab-teach` command. Each command imports its own work, so that `--help` is quick."""
 
+import atexit
+import gc
+import sys
+
 import click
 
 from olslab.commands import Commands
@@ -18,6 +22,11 @@ _COHORT = [*collecting.COMMANDS, *people.COMMANDS, *results.COMMANDS, *demo.COMM
 @click.version_option(package_name="olslab")
 def main() -> None:
     """Teach the olslab course: hand it out, grade it and see what to reteach."""
+    # jsonschema imports this if it can, which takes a second, for a format that no notebook has.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    # The libraries' many objects last until the end, so searching them for garbage is wasted.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
 
 
 @main.command()

@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from typing import Any
 
-import jupytext
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
@@ -57,6 +56,8 @@ def source_notebook(lesson: Lesson) -> NotebookNode:
 
 def lesson_cells(lesson: Lesson) -> list[NotebookNode]:
     """The cells as they are written, with the exercises' headings, rules and tests."""
+    import jupytext  # Slow to import, and grading needs none of it.
+
     cells: list[NotebookNode] = []
     done: list[str] = []
     settings = lesson.settings

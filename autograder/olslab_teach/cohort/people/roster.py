@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
-
-import pandas as pd
+from typing import TYPE_CHECKING
 
 from olslab.errors import InputError
-from olslab.tables import read_table
 from olslab_teach.cohort import platforms
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 MOST_STUDENTS = 100_000
 # Headers in lower case, without spaces or punctuation. Of several ids, the earliest here is used.
@@ -56,7 +57,7 @@ class Roster:
 class RosterTable:
     """A roster's cells. A column is asked for by the headers that it may have, between spaces."""
 
-    def __init__(self, path: Path, frame: pd.DataFrame) -> None:
+    def __init__(self, path: Path, frame: "pd.DataFrame") -> None:
         self.path, self.frame = path, frame
         self.headers = [re.sub(r"[\W_]", "", str(label).casefold()) for label in frame.columns]
 
@@ -83,6 +84,8 @@ class RosterTable:
 
 
 def read_roster(path: Path) -> Roster:
+    from olslab.tables import read_table  # It imports pandas, which few commands need.
+
     frame = read_table(path, text=True)
     if len(frame) > MOST_STUDENTS:
         raise InputError(f"{path} has more than {MOST_STUDENTS:,} rows.")

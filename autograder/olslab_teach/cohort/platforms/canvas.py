@@ -8,7 +8,6 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 import nbformat
-import pandas as pd
 from bs4 import BeautifulSoup
 from nbgrader.api import Gradebook
 
@@ -91,7 +90,7 @@ class Canvas(Platform):
             replace(row, lms_user_id=user, sis_ids=(sis_user, sis_login))
             for row, user, sis_user, sis_login in zip(roster.rows, *columns, strict=True)
         ]
-        return Roster(rows, _assignments(table.frame) if is_gradebook else roster.assignments)
+        return Roster(rows, _assignments(table) if is_gradebook else roster.assignments)
 
     def sender_of(self, row: RosterRow) -> Sender | None:
         return Sender(self, row.name, row.lms_user_id) if row.lms_user_id else None
@@ -163,8 +162,9 @@ class Canvas(Platform):
 PLATFORM = Canvas()
 
 
-def _assignments(frame: pd.DataFrame) -> dict[str, float]:
+def _assignments(table: RosterTable) -> dict[str, float]:
     """Canvas heads an assignment's column "Title (id)", and has a row of their points."""
+    frame = table.frame
     row = frame[frame.iloc[:, 0].str.strip().str.casefold() == "points possible"].iloc[:1]
     cells = {str(header): cell for header, column in row.items() for cell in column}
     found = {own: as_number(cell) for own, cell in cells.items() if re.search(r" \(\d+\)$", own)}

@@ -7,11 +7,9 @@ from datetime import UTC, datetime
 from typing import ClassVar
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-import pandas as pd
 from nbgrader.api import Gradebook
 
 from olslab.errors import InputError
-from olslab.tables import as_times
 from olslab_teach.cohort.collecting.filing import read_receipt
 from olslab_teach.cohort.people.decisions import Decisions
 from olslab_teach.cohort.people.roster import RosterRow
@@ -124,6 +122,10 @@ def _in_utc(clocks: list[str], zone: ZoneInfo | None) -> dict[str, str]:
     given = sorted(set(clocks) - {""})
     if not zone or not given:
         return {}
+    import pandas as pd
+
+    from olslab.tables import as_times
+
     local = (datetime.fromtimestamp(at, UTC) for at in as_times(pd.Series(given, name="times")))
     return {
         clock: f"{time.replace(tzinfo=zone).astimezone(UTC):%Y-%m-%d %H:%M:%S}"
