@@ -73,13 +73,37 @@ def main() -> None:
     for name, job in jobs.items():
         print(f"{name}: {best_of(2, job):.2f} s")
     with tempfile.TemporaryDirectory() as folder:
-        for name, data in {"500 x 5": small, f"{rows:,} x 20": frame}.items():
-            data.to_csv(path := Path(folder, "table.csv"), index=False)
-            cost = command("olslab", "review", path, "--target", "y", allowed=(0, 1))
-            print(
-                f"the command, on a CSV file of {name}: {cost.seconds:.2f} s, {cost.peak_mb:.0f} MB"
-            )
+        start_up(Path(folder))
+        frame.to_csv(path := Path(folder, "table.csv"), index=False)
+        cost = command("olslab", "review", path, "--target", "y", allowed=(0, 1))
+        print(
+            f"the command, on a CSV file of {rows:,} x 20: {cost.seconds:.2f} s, "
+            f"{cost.peak_mb:.0f} MB"
+        )
         many_levels(Path(folder, "shops.parquet"))
+
+
+def start_up(folder: Path) -> None:
+    """The command on 500 x 5. The runs take turns, so that a slow moment affects all alike."""
+    small = table(500, 5)
+    small.to_csv(folder / "sound.csv", index=False)
+    small.assign(y=small["y"] + small["x0"] ** 2).to_csv(folder / "curved.csv", index=False)
+    imports = "import pandas, scipy.linalg, scipy.special"
+    sound = ["olslab", "review", "sound.csv"]
+    lines = {
+        imports: ["python", "-c", imports],
+        "the command, on a sound CSV file of 500 x 5": [*sound, "--target", "y"],
+        "  with a repair": ["olslab", "review", "curved.csv", "--target", "y"],
+        "  with --formula": [*sound, "--formula", "y ~ x0 + x1 + x2 + x3 + x4"],
+        "  with --json": [*sound, "--target", "y", "--json"],
+        "  with --html": [*sound, "--target", "y", "--html", "review.html"],
+    }
+    runs = [[command(*own, cwd=folder, allowed=(0, 1)) for own in lines.values()] for _ in range(5)]
+    costs = [min(own) for own in zip(*runs, strict=True)]
+    for name, cost in zip(lines, costs, strict=True):
+        times = cost.seconds / costs[0].seconds
+        print(f"{name}: {cost.seconds:.2f} s, {cost.peak_mb:.0f} MB, {times:.2f} times the import")
+    print("  (target for the sound file: at most 1.6 times)")
 
 
 def many_levels(path: Path) -> None:

@@ -101,12 +101,17 @@ def test_the_terminal_gets_no_control_characters():
     assert "\x1b" not in repr(review(frame, "minutes"))
 
 
-def test_figures_are_drawn_only_when_asked():
+def test_the_command_imports_only_what_a_summary_and_a_repair_need():
     code = (
-        "import sys, olslab, olslab.datasets as d;"
-        "olslab.review(d.engel(), 'food').to_dict(); print('matplotlib' in sys.modules)"
+        "import atexit, gc, sys; from olslab.cli import main;"
+        "atexit.register(lambda: print(gc.isenabled(), *sys.modules, file=sys.stderr)); main()"
     )
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
+    line = [sys.executable, "-c", code, "review", datasets.path("engel"), "--target", "food"]
+    done = subprocess.run(line, capture_output=True, encoding="utf-8", check=False)
+    collects, *modules = done.stderr.split()
+    assert "REPAIR" in done.stdout and collects == "True"
+    heavy = {"matplotlib", "statsmodels", "formulaic", "jinja2", "openpyxl", "pyarrow.parquet"}
+    assert "pandas" in modules and not heavy.intersection(modules)
 
 
 def test_every_check_has_a_lesson_and_a_rule_in_the_manual():

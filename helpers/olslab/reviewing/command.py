@@ -1,8 +1,13 @@
 """`olslab review`. Nothing heavy is imported until it runs."""
 
+import atexit
+import gc
 import json
+import os
 import sys
 import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -74,7 +79,8 @@ def _review(
     accept: tuple[str, ...],
     **options: Any,
 ) -> bool:
-    from olslab.reviewing.api import review
+    with _quick_imports():
+        from olslab.reviewing.api import review
 
     if html:
         _require_place_for_page(html, [file, *filter(None, [new_data, options["test_data"]])])
@@ -90,6 +96,20 @@ def _review(
     if html:
         click.echo(f"Wrote {html}.", err=True)
     return result.verdict == "unsound"
+
+
+@contextmanager
+def _quick_imports() -> Iterator[None]:
+    """Libraries last until the end, so the garbage collector need not search their objects."""
+    # The review uses one thread, and OpenBLAS's other threads would only compete with the imports.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
+        atexit.register(gc.freeze)  # For libraries that are imported later, such as matplotlib.
 
 
 def _split(features: str) -> list[str]:

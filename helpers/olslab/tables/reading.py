@@ -10,7 +10,6 @@ from olslab.errors import InputError
 from olslab.tables import limits
 from olslab.tables.delimited import read_delimited
 from olslab.tables.frames import frame_of
-from olslab.tables.parquet import read_parquet
 from olslab.tables.workbooks import read_workbook
 
 
@@ -51,6 +50,8 @@ def _read(path: Path, *, text: bool) -> tuple[pd.DataFrame, list[str]]:
     data = path.read_bytes()
     # The content decides, because exports often carry the wrong extension.
     if data.startswith(b"PAR1") and (data.endswith(b"PAR1") or path.suffix == ".parquet"):
+        from olslab.tables.parquet import read_parquet  # Slow to import.
+
         return read_parquet(data, text=text)
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError(
