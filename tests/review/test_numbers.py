@@ -14,6 +14,7 @@ from statsmodels.stats.outliers_influence import variance_inflation_factor
 
 from olslab import InputError, datasets, review
 from olslab.reviewing.methods.extremes import beyond_edge
+from olslab.reviewing.regression import LeastSquares
 
 
 @pytest.mark.parametrize("intercept", [True, False])
@@ -78,3 +79,26 @@ def test_many_new_rows_from_the_same_source_are_not_beyond_the_edge(kind):
     draw = getattr(np.random.default_rng(0), kind)
     alarms = [beyond_edge(draw(size=200), draw(size=3000), 0.001)[1] for _ in range(300)]
     assert sum(alarms) <= 3
+
+
+@pytest.mark.parametrize("offset", [0, 1e9], ids=["by Cholesky", "by QR"])
+@pytest.mark.parametrize("slack", [0, 1e-6])
+def test_only_the_later_of_exactly_dependent_columns_is_left_out(offset, slack):
+    random = np.random.default_rng(0)
+    a, b, c, noise, y = random.normal(size=(5, 200))
+    X = np.column_stack([a, 0 * a, b, a - 2 * b + slack * noise, np.round(100 * c) + offset, 3 * b])
+    fit = LeastSquares(X, y)
+    assert fit.dependent == {1: [], 5: [2]} | ({} if slack else {3: [0, 2]})
+    theirs = sm.OLS(y, sm.add_constant(np.column_stack([a, b, np.round(100 * c)])))
+    theirs = (sm.OLS(y, np.column_stack([theirs.exog, noise])) if slack else theirs).fit()
+    np.testing.assert_allclose(fit.residuals, theirs.resid, atol=1e-7)
+    np.testing.assert_allclose(fit.leverage, theirs.get_influence().hat_matrix_diag, atol=1e-7)
+
+
+def test_the_size_of_two_missing_curves_is_that_of_a_fit_with_both():
+    a, b, noise = np.random.default_rng(0).normal(size=(3, 300))
+    frame = pd.DataFrame({"a": a, "b": b, "y": a + b + a**2 + a * b / 2 + noise})
+    details = review(frame, "y").checks["nonlinearity"].details
+    assert [own["kind"] for own in details["terms"]] == ["square", "product"]
+    before, after = (smf.ols(own, frame).fit().scale for own in ("y ~ a + b", "y ~ a*b + I(a**2)"))
+    assert details["size"] == pytest.approx(np.sqrt(before / after - 1))

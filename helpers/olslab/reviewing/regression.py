@@ -13,6 +13,8 @@ from olslab.reviewing.thresholds import OWN_FIT
 _WELL_CONDITIONED = 1e4
 _DEPENDENT = 1e-9
 _ROUNDING = 1e-12
+_Factor = tuple[list[int], dict[int, list[int]], Array]
+"""The independent columns, the others with those that they follow from, and a triangle."""
 
 
 class LeastSquares:
@@ -37,28 +39,32 @@ class LeastSquares:
         self._codes = None if absorbed is None else absorbed.astype(np.intp)
         self._is_weighted = weights is not None
 
-        table = np.empty((rows, width + 1), order="F")
+        first = int(self.has_intercept)
+        design = np.empty((rows, first + width + 1), order="F")
+        table = design[:, first:]
         table[:, :width], table[:, width] = X, y
         self._means = self._centre(table)
         self.columns, self.dependent, slopes = self._factor(table[:, :width])
         """The columns that are fitted; and each of the others, with those that it follows from."""
-        first, count = int(self.has_intercept), len(self.columns)
-        self.basis = np.empty((rows, first + count), order="F")
-        """Orthonormal columns that span the design: the Q of its QR decomposition."""
-        used = table[:, :width] if count == width else table[:, self.columns]
-        np.matmul(used, slopes, out=self.basis[:, first:])
+        count = len(self.columns)
+        for at, column in enumerate(self.columns):
+            if at != column:
+                table[:, at] = table[:, column]
+        self._centred = design[:, : first + count]
         self.whitener = np.zeros((first + count, first + count))
         """`W` such that the design times `W` is `basis`, so that `inv(X'X) = W W'`."""
         self.whitener[first:, first:] = slopes
         if first:
             self.whitener[0, 0] = 1 / np.sqrt(self._weights.sum())
             self.whitener[0, 1:] = -self._means[0, self.columns] @ slopes
-            self.basis[:, 0] = self.root_weights * self.whitener[0, 0]
+            design[:, 0] = self.root_weights
+        self._scaling = self.whitener.copy()
+        self._scaling[:first, first:] = 0.0
 
         self.residuals, scores = table[:, width].copy(), np.zeros(first + count)
         for _ in range(2):
-            step = self.residuals @ self.basis
-            self.residuals -= self.basis @ step
+            step = self.residuals @ self._centred @ self._scaling
+            self.residuals -= self._centred @ (self._scaling @ step)
             scores += step
         self.coefficients = self.whitener @ scores
         self.coefficients[:first] += self._means[0, width]
@@ -66,6 +72,14 @@ class LeastSquares:
         self.df = rows - first - count - self.levels
         self.sse = float(self.residuals @ self.residuals)
         self.sigma = float(np.sqrt(self.sse / max(self.df, 1)))
+
+    @cached_property
+    def basis(self) -> Array:
+        """Orthonormal columns that span the design: the Q of its QR decomposition."""
+        centred = vars(self).pop("_centred")  # The product takes its memory.
+        if not centred.size:
+            return centred
+        return linalg.blas.dtrmm(1.0, self._scaling, centred, side=1, overwrite_b=True)
 
     @property
     def slopes(self) -> Array:
@@ -87,8 +101,7 @@ class LeastSquares:
         """What the design leaves unexplained of further columns (Frisch, Waugh and Lovell)."""
         table = np.array(Z, dtype=float, order="F").reshape(len(Z), -1, order="F")
         self._centre(table)
-        table -= self.basis @ (self.basis.T @ table)
-        return table.reshape(Z.shape, order="F")
+        return project_out(self.basis, table).reshape(Z.shape, order="F")
 
     @cached_property
     def leverage(self) -> Array:
@@ -163,7 +176,7 @@ class LeastSquares:
             table *= self.root_weights[:, None]
         return means
 
-    def _factor(self, X: Array) -> tuple[list[int], dict[int, list[int]], Array]:
+    def _factor(self, X: Array) -> _Factor:
         gram = X.T @ X
         lengths = np.sqrt(np.diag(gram))
         # A large offset leaves rounding error that is large beside the centred column.
@@ -171,38 +184,79 @@ class LeastSquares:
         lengths[lengths == 0] = np.inf
         rounding = _ROUNDING * offsets / lengths
         scaled = gram / np.outer(lengths, lengths)
-        spectrum = np.linalg.eigvalsh(scaled)
-        kept, dependent = list(range(len(gram))), dict[int, list[int]]()
         if not len(gram):
-            return kept, dependent, gram
-        if spectrum[0] * _WELL_CONDITIONED**2 > spectrum[-1] and rounding.max() < spectrum[0]:
-            R = np.linalg.cholesky(scaled).T
-        else:
-            R = np.linalg.qr(X, mode="r") / lengths
-            kept, dependent = _independent(R, rounding)
-            R = np.asarray(np.linalg.qr(R[:, kept], mode="r"))
-        inverse = linalg.solve_triangular(R, np.eye(len(R)), check_finite=False) if kept else R
+            return [], {}, gram
+        kept, dependent, R = _by_cholesky(X, scaled, lengths, rounding) or _by_qr(
+            X, lengths, rounding
+        )
+        inverse = linalg.lapack.dtrtri(R)[0] if kept else R
         return kept, dependent, inverse.reshape(len(kept), len(kept)) / lengths[kept, None]
 
 
-def _independent(R: Array, rounding: Array) -> tuple[list[int], dict[int, list[int]]]:
+def _by_cholesky(X: Array, scaled: Array, lengths: Array, rounding: Array) -> _Factor | None:
+    """From X'X, if each column is either clearly new or exactly dependent on earlier ones."""
+    try:
+        # With a little on the diagonal, a dependent column gives a tiny pivot and no error.
+        pivots = np.linalg.cholesky(scaled + _ROUNDING * np.eye(len(scaled))).diagonal()
+    except np.linalg.LinAlgError:
+        return None
+    is_new = pivots * _WELL_CONDITIONED > 1
+    kept, others = np.flatnonzero(is_new), np.flatnonzero(~is_new)
+    if not len(kept):
+        return None
+    gram = scaled[kept][:, kept]
+    spectrum = np.linalg.eigvalsh(gram)
+    if spectrum[0] <= max(spectrum[-1] / _WELL_CONDITIONED**2, rounding[kept].max()):
+        return None
+    R = np.linalg.cholesky(gram).T
+    if not len(others):
+        return kept.tolist(), {}, R
+    shares = linalg.solve_triangular(R, scaled[kept][:, others], trans="T", check_finite=False)
+    weights = np.zeros((len(scaled), len(others)))
+    weights[kept] = linalg.solve_triangular(
+        R, shares * (kept[:, None] < others), check_finite=False
+    )
+    # X'X has too few digits to show that a dependence is exact, so the columns must show it.
+    differences = (np.eye(len(scaled))[others] - weights.T) / lengths
+    if row_squares(differences[differences.any(axis=1)] @ X.T).max(initial=0.0) > _DEPENDENT**2:
+        return None
+    sources = [np.flatnonzero(np.abs(own) > np.sqrt(_ROUNDING)).tolist() for own in weights.T]
+    return kept.tolist(), dict(zip(others.tolist(), sources, strict=True)), R
+
+
+def _by_qr(X: Array, lengths: Array, rounding: Array) -> _Factor:
     """Gram-Schmidt from left to right, so that the later of two copies is the one left out."""
+    R = np.linalg.qr(X, mode="r") / lengths
     kept: list[int] = []
     dependent = {}
-    basis, inverse = np.empty((len(R), 0)), np.empty((0, 0))
+    directions, inverse = np.empty((len(R), len(R))), np.zeros((len(R), len(R)))
     for j, column in enumerate(R.T):
-        weights = inverse @ (column @ basis)
-        rest = column - basis @ (column @ basis)
-        rest -= basis @ (rest @ basis)
+        count = len(kept)
+        basis = directions[:count]
+        shares = basis @ column
+        weights = inverse[:count, :count] @ shares
+        rest = column - shares @ basis
+        rest -= basis @ rest @ basis
         length = np.linalg.norm(rest)
         if length > _DEPENDENT + rounding[j] + np.abs(weights) @ rounding[kept]:
             kept.append(j)
-            basis = np.column_stack([basis, rest / length])
-            inverse = np.pad(inverse, (0, 1))
-            inverse[:, -1] = np.append(-weights, 1.0) / length
+            directions[count] = rest / length
+            inverse[:count, count], inverse[count, count] = -weights / length, 1 / length
         else:
             dependent[j] = [kept[k] for k in np.flatnonzero(np.abs(weights) > np.sqrt(_ROUNDING))]
-    return kept, dependent
+    return kept, dependent, np.asarray(np.linalg.qr(R[:, kept], mode="r"))
+
+
+def project_out(basis: Array, table: Array) -> Array:
+    """`table` without its part along the orthonormal `basis`. It may be changed in place."""
+    if not (basis.size and table.size):
+        return table
+    return linalg.blas.dgemm(-1.0, basis, basis.T @ table, 1.0, table, overwrite_c=True)
+
+
+def take_rows(X: Array, rows: Array | slice) -> Array:
+    """`X[rows]`, with each column still in one piece of memory, where a fit reads it fastest."""
+    return X[rows] if isinstance(rows, slice) else X.T.take(np.arange(len(X))[rows], axis=1).T
 
 
 def row_squares(rows: Array) -> Array:
@@ -249,8 +303,9 @@ def ranks(values: Array) -> Array:
 def standardised(values: Array) -> Array:
     """Each column about its mean, in its standard deviations. A constant column becomes zeros."""
     centred = values - values.mean(axis=0)
-    spread = centred.std(axis=0)
-    return centred / np.where(spread > 0, spread, np.inf)
+    spread = np.sqrt(np.einsum("i...,i...->...", centred, centred) / len(values))
+    centred /= np.where(spread > 0, spread, np.inf)
+    return centred
 
 
 def correlation(first: Array, second: Array) -> float:

@@ -14,7 +14,7 @@ from olslab.arrays import Array
 from olslab.reviewing import thresholds
 from olslab.reviewing.columns import Column
 from olslab.reviewing.formulas import ModelFormula
-from olslab.reviewing.regression import LeastSquares, rms
+from olslab.reviewing.regression import LeastSquares, rms, take_rows
 from olslab.reviewing.terms import Term
 
 _T = TypeVar("_T")
@@ -91,7 +91,15 @@ class Subject:
 
     def fit_to(self, rows: Array | slice, intercept: bool = True) -> LeastSquares:
         weights = None if self.weights is None else self.weights[rows]
-        return LeastSquares(self.X[rows], self.y[rows], weights, self.levels(rows), intercept)
+        return LeastSquares(
+            take_rows(self.X, rows), self.y[rows], weights, self.levels(rows), intercept
+        )
+
+    def fit_where(self, keep: Array) -> LeastSquares:
+        """The fit to the rows marked `keep`. Several methods ask for the same rows in turn."""
+        if (key := keep.tobytes()) not in self._memo:
+            self._memo[key] = self.fit if keep.all() else self.fit_to(keep)
+        return self._memo[key]
 
     def levels(self, rows: Array | slice = slice(None)) -> Array | None:
         return self.absorbed.values[rows] if self.absorbed else None
@@ -197,7 +205,7 @@ class Subject:
 
         return self.changed(
             y=self.y[rows],
-            X=self.X[rows],
+            X=take_rows(self.X, rows),
             labels=self.labels[rows],
             response=part(self.response),
             variables={name: part(column) for name, column in self.variables.items()},

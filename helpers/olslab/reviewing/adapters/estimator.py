@@ -39,7 +39,9 @@ class _Parts:
         for step in self.steps:
             table = step.transform(table)
         refuse_if_large(table.shape[0], table.shape[1], MOST_PENALISED_COLUMNS)
-        return np.asarray(table.toarray() if hasattr(table, "toarray") else table, dtype=float)
+        return np.asfortranarray(
+            table.toarray() if hasattr(table, "toarray") else table, dtype=float
+        )
 
     def response(self, y: Array) -> Array:
         for step in self.target_steps:

@@ -23,7 +23,7 @@ class Heteroscedasticity:
 @shared
 def measure(subject: Subject) -> Heteroscedasticity:
     sample, keep = subject.sample, clean_sample(subject)
-    fit = sample.fit if keep.all() else sample.fit_to(keep)
+    fit = sample.fit_where(keep)
     numbers = {j for term in sample.terms if term.kind == "number" for j in term.columns}
     places = [at for at, j in enumerate(fit.columns, fit.has_intercept) if j in numbers]
     ratios = fit.robust_errors[places] / np.maximum(

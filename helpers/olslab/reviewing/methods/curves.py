@@ -5,10 +5,19 @@ from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
+from scipy import linalg
 
 from olslab.arrays import Array
 from olslab.reviewing import thresholds
-from olslab.reviewing.regression import LeastSquares, f_test, row_squares, skewness, standardised
+from olslab.reviewing.regression import (
+    LeastSquares,
+    f_test,
+    project_out,
+    row_squares,
+    skewness,
+    standardised,
+    take_rows,
+)
 from olslab.reviewing.subject import Subject
 from olslab.reviewing.terms import Term
 
@@ -43,6 +52,20 @@ class Curve:
     """Corrected for the search."""
 
 
+class _Remainder:
+    """What a fit leaves. Further columns update it, which is much quicker than a new fit."""
+
+    def __init__(self, residuals: Array, leverage: Array, df: int) -> None:
+        self.residuals, self.leverage, self.df = residuals, leverage, df
+        self.sse = float(residuals @ residuals)
+        self.sigma = float(np.sqrt(self.sse / max(df, 1)))
+
+    def after(self, basis: Array) -> "_Remainder":
+        """With orthonormal columns that are also orthogonal to those already fitted."""
+        residuals = self.residuals - basis @ (self.residuals @ basis)
+        return _Remainder(residuals, self.leverage + row_squares(basis), self.df - basis.shape[1])
+
+
 def find_curves(
     subject: Subject, keep: Array, in_prediction: bool = True
 ) -> tuple[list[Curve], Curve | None, float]:
@@ -50,33 +73,35 @@ def find_curves(
 
     Only the rows `keep` are tested, but each candidate has its columns for every row.
     """
-    fit = first = subject.fit if keep.all() else subject.fit_to(keep)
-    candidates = [
-        own
-        for own in _candidates(subject, fit, keep)
-        if in_prediction or PREDICTION not in own.names
-    ]
+    first = subject.fit_where(keep)
+    candidates = list(_candidates(subject, first, keep, in_prediction))
+    if not candidates:
+        return [], None, 0.0
+    columns = np.concatenate([own.columns.T for own in candidates]).T
+    added = first.partial_out(columns if keep.all() else take_rows(columns, keep))
+    ends = np.cumsum([own.columns.shape[1] for own in candidates])[:-1]
+    fit = _Remainder(first.residuals, first.leverage, first.df)
     found: list[Curve] = []
     best = None
-    while candidates and len(found) < _MOST_CURVES and fit.sigma > subject.round_off:
-        added = fit.partial_out(np.concatenate([own.columns.T for own in candidates])[:, keep].T)
-        parts = np.split(
-            added, np.cumsum([own.columns.shape[1] for own in candidates])[:-1], axis=1
-        )
-        tried = [(_test(own, part, fit), part) for own, part in zip(candidates, parts, strict=True)]
+    while len(found) < _MOST_CURVES and fit.sigma > subject.round_off:
+        tried = [
+            (_test(own, part, fit), part)
+            for own, part in zip(candidates, np.split(added, ends, axis=1), strict=True)
+            if not any(own is curve.candidate for curve in found)
+        ]
         # p-values can underflow. Then the gain for each column decides, as in Schwarz's criterion.
         tried.sort(key=lambda pair: _cost(pair[0], fit))
         best = best or tried[0][0]
-        certain = [pair for pair in tried if pair[0].p_value < thresholds.CURVE_ALPHA]
-        curve = next((own for own, part in certain if _holds_robustly(part, fit)), None)
-        if curve is None:
+        certain = (pair for pair in tried if pair[0].p_value < thresholds.CURVE_ALPHA)
+        if not (chosen := next((pair for pair in certain if _holds_robustly(pair[1], fit)), None)):
             break
-        found.append(curve)
-        candidates = [own for own in candidates if own is not curve.candidate]
-        subject = with_curves(subject, [curve])
-        fit = subject.fit_to(keep)
+        found.append(chosen[0])
+        # A fit also uses the directions that are too faint for the test.
+        directions, sizes, _ = np.linalg.svd(chosen[1], full_matrices=False)
+        basis = directions[:, sizes > _NEW * np.sqrt(len(added))]
+        fit, added = fit.after(basis), project_out(basis, added)
     size = np.sqrt(max((first.sigma / max(fit.sigma, subject.round_off)) ** 2 - 1, 0.0))
-    return found, best, float(size)
+    return found, best, float(size if found else 0.0)
 
 
 def with_curves(subject: Subject, curves: list[Curve]) -> Subject:
@@ -101,10 +126,12 @@ def natural_spline(x: Array, knots: Array) -> Array:
     return standardised((scaled[:-1] - scaled[-1]).T)
 
 
-def _candidates(subject: Subject, fit: LeastSquares, keep: Array) -> Iterator[Candidate]:
+def _candidates(
+    subject: Subject, fit: LeastSquares, keep: Array, in_prediction: bool
+) -> Iterator[Candidate]:
     """A third of the false alarms goes to simple curves, to splines and to products."""
     strength = dict(
-        zip(fit.columns, np.abs(fit.slopes) * subject.X[:, fit.columns].std(axis=0), strict=True)
+        zip(fit.columns, np.abs(fit.slopes) * subject.X.std(axis=0)[fit.columns], strict=True)
     )
     terms = [term for term in subject.terms if term.kind != "product"]
     terms.sort(key=lambda term: -max(strength.get(column, 0.0) for column in term.columns))
@@ -117,6 +144,8 @@ def _candidates(subject: Subject, fit: LeastSquares, keep: Array) -> Iterator[Ca
     curved = {name: x for name, x in axes.items() if distinct[name] > 2}
     for name, x in curved.items():
         z, tests = standardised(x), 3 * len(curved)
+        if name == PREDICTION and not in_prediction:
+            continue
         yield Candidate("square", (name,), (z * z)[:, None], x, tests)
         if name != PREDICTION and x.min() > 0 and x.max() > 3 * x.min() and skewness(x) > 0:
             yield Candidate("logarithm", (name,), standardised(np.log(x))[:, None], x, tests)
@@ -161,21 +190,22 @@ def _products(
         yield Candidate("product", (names[i], names[j]), columns, along, 3 * len(pairs))
 
 
-def _basis(added: Array) -> Array:
-    """Orthonormal columns for what is new in `added`. A term that is already fitted has none."""
-    squares, directions = np.linalg.eigh(added.T @ added)
+def _whitener(added: Array) -> Array:
+    """What makes the new part of `added` orthonormal. A term that is already fitted has none."""
+    # For so few columns, this general product is several times as fast as `added.T @ added`.
+    squares, directions = np.linalg.eigh(linalg.blas.dgemm(1.0, added, added, trans_a=True))
     new = squares > _NEW * len(added)
-    return added @ (directions[:, new] / np.sqrt(squares[new]))
+    return directions[:, new] / np.sqrt(squares[new])
 
 
-def _test(candidate: Candidate, added: Array, fit: LeastSquares) -> Curve:
-    basis = _basis(added)
-    gain, count = float(np.sum((fit.residuals @ basis) ** 2)), basis.shape[1]
+def _test(candidate: Candidate, added: Array, fit: _Remainder) -> Curve:
+    scores = fit.residuals @ added @ _whitener(added)
+    gain, count = float(scores @ scores), len(scores)
     p_value = f_test(gain, count, fit.sse - gain, fit.df - count)
     return Curve(candidate, gain, min(1.0, p_value * candidate.tests))
 
 
-def _cost(curve: Curve, fit: LeastSquares) -> float:
+def _cost(curve: Curve, fit: _Remainder) -> float:
     rows, own = len(fit.residuals), curve.candidate
     left = max(1 - curve.gain / fit.sse, np.finfo(float).tiny)
     # A curve in one feature is the more useful answer, so the prediction must do clearly better.
@@ -184,12 +214,10 @@ def _cost(curve: Curve, fit: LeastSquares) -> float:
     ] * np.log(rows)
 
 
-def _holds_robustly(added: Array, fit: LeastSquares) -> bool:
+def _holds_robustly(added: Array, fit: _Remainder) -> bool:
     """Wald's test with HC3 errors, which neither uneven spread nor one far row can pass."""
-    basis = _basis(added)
-    scores = fit.residuals @ basis
-    free = np.maximum(1 - fit.leverage - row_squares(basis), _NEW)
-    pulls = basis * ((fit.residuals - basis @ scores) / free)[:, None]
+    basis = added @ _whitener(added)
+    scores, after = fit.residuals @ basis, fit.after(basis)
+    pulls = basis * (after.residuals / np.maximum(1 - after.leverage, _NEW))[:, None]
     wald = float(scores @ np.linalg.pinv(pulls.T @ pulls) @ scores) if pulls.any() else np.inf
-    df = fit.df - len(scores)
-    return f_test(wald, len(scores), df, df) < thresholds.CURVE_ROBUST_ALPHA
+    return f_test(wald, len(scores), after.df, after.df) < thresholds.CURVE_ROBUST_ALPHA

@@ -17,7 +17,7 @@ def skewed_terms(subject: Subject, keep: Array) -> list[int]:
 
 def in_logarithms(subject: Subject, keep: Array) -> Subject | None:
     """The model in logarithms, if the rows `keep` clearly prefer it."""
-    X, y, skewed = subject.X.copy(), subject.y, skewed_terms(subject, keep)
+    X, y, skewed = subject.X.copy(order="F"), subject.y, skewed_terms(subject, keep)
     X[:, skewed] = np.log(X[:, skewed])
     # Each option has the mean logarithm of its Jacobian, which puts it in the target's units.
     options = [(subject.changed(X=X), 0.0)] * bool(skewed)
@@ -27,7 +27,7 @@ def in_logarithms(subject: Subject, keep: Array) -> Subject | None:
             options.append((subject.changed(X=design, y=logged), float(logged[keep].mean())))
 
     def cost(option: tuple[Subject, float]) -> float:
-        return float(np.log(max(option[0].fit_to(keep).sigma, option[0].round_off))) + option[1]
+        return float(np.log(max(option[0].fit_where(keep).sigma, option[0].round_off))) + option[1]
 
     best = min(options, key=cost, default=None)
     return best[0] if best and cost((subject, 0.0)) - cost(best) > thresholds.LOG_GAIN else None

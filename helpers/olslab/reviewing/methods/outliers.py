@@ -85,7 +85,7 @@ def outlying_rows(subject: Subject) -> Array:
     places = np.union1d(subject.sample_rows, rows[: thresholds.SAMPLE_ROWS])
     base = subject if len(places) == len(subject) else subject.take(places)
     keep = ~np.isin(places, rows)
-    if base.fit_to(keep).sigma <= subject.round_off:
+    if base.fit_where(keep).sigma <= subject.round_off:
         return rows
     fair, fixed = in_logarithms(base, keep), np.empty(0, int)
     if not fair:
@@ -152,7 +152,7 @@ def _gross(subject: Subject) -> Array:
             break
         t = np.abs(rest.residuals[rows]) / max(rest.sigma, floor) / np.sqrt(1 + rest.distance)
         stay = t > max(thresholds.OUTLIER_RESIDUAL, -special.stdtrit(rest.df, level / 2))
-        inside = fit.basis[np.setdiff1d(subject.sample_rows, rows)[:_LTS_ROWS]]
+        inside = fit.basis[subject.sample_rows[~np.isin(subject.sample_rows, rows)][:_LTS_ROWS]]
         usual = np.quantile(np.sum(inside @ rest.inverse * inside, axis=1), 0.98)
         is_remote, is_off = (
             rest.distance > thresholds.FAR_LEVERAGE * usual,
@@ -164,7 +164,11 @@ def _gross(subject: Subject) -> Array:
             stay |= far
         # Far rows that contradict one another come back one at a time, the best first.
         doubtful = np.flatnonzero(is_remote & ~stay)
-        if round_ < _SINGLE_STEPS and Without(fit, rows[doubtful]).p_value < level**2:
+        if (
+            round_ < _SINGLE_STEPS
+            and len(doubtful) > 1
+            and Without(fit, rows[doubtful]).p_value < level**2
+        ):
             stay[np.delete(doubtful, t[doubtful].argmin())] = True
         if stay.all() or (is_off.all() and rest.is_influential):
             return rows
@@ -195,7 +199,8 @@ def _least_trimmed_squares(subject: Subject) -> Array:
     for distance in (np.abs(r), central, np.abs(subject.y[rows] - np.median(subject.y[rows]))):
         for _ in range(_LTS_STEPS):
             near = np.argsort(distance, kind="stable")[:half]
-            step = np.linalg.solve(Q[near].T @ Q[near] + ridge, r[near] @ Q[near])
+            inside = Q[near]
+            step = np.linalg.solve(inside.T @ inside + ridge, r[near] @ inside)
             distance = (r - Q @ step) ** 2
         fits.append((float(np.sort(distance)[:half].sum()), step))
     return min(fits, key=lambda own: own[0])[1]
@@ -213,14 +218,15 @@ def _influential(subject: Subject, gross: Array) -> Array:
     fit = subject.fit_to(keep) if len(gross) else subject.fit
     if fit.sigma <= subject.round_off or not fit.columns:
         return found
-    rest = Without(fit, rows)
+    rest, leverage = Without(fit, rows), fit.leverage
     for _ in range(min(thresholds.JOINT_ROWS, fit.df // 4)):
-        gained = fit.basis @ (rest.inverse - np.eye(len(rest.step)))
-        leverage = fit.leverage + np.sum(gained * fit.basis, axis=1)
         pull = rest.residuals**2 * leverage / np.maximum(1 - leverage, _RIDGE**0.5) ** 2
         pull[rows] = -1
         earlier, rows = rest, np.append(rows, pull.argmax())
         rest = Without(fit, rows)
+        # Sherman and Morrison's formula gives the leverages without the last row.
+        overlap = fit.basis @ (earlier.inverse @ fit.basis[rows[-1]])
+        leverage = leverage + overlap**2 * (1 + rest.distance[-1])
         member = f_test(earlier.sse - rest.sse, 1, rest.sse, rest.df)
         if rest.is_influential and member < thresholds.JOINT_MEMBER_ALPHA:
             found = rows

@@ -35,7 +35,7 @@ class Spread:
 
 def find_spread(subject: Subject, keep: Array) -> Spread:
     """The clearest change of spread among the rows `keep`."""
-    fit = subject.fit if keep.all() else subject.fit_to(keep)
+    fit = subject.fit_where(keep)
     free = fit.leverage < thresholds.OWN_FIT
     rows, residuals = np.flatnonzero(keep)[free], fit.studentised[free]
     squares = np.minimum(

@@ -28,7 +28,7 @@ def search_shape(subject: Subject, keep: Array, whole: Subject, curves: bool) ->
 
     def draft(model: Subject, taken: list[Step]) -> _Draft:
         """Schwarz's criterion for each row, in the target's units, with a price for each step."""
-        fit, rows = model.fit_to(keep), keep.sum()
+        fit, rows = model.fit_where(keep), keep.sum()
         jacobian = float(model.y[keep].mean()) if model.target != subject.target else 0.0
         spread = np.log(max(np.sqrt(fit.sse / rows), model.round_off))
         size = len(fit.columns) * np.log(rows) / (2 * rows) + thresholds.STEP_GAIN * len(taken)
@@ -70,7 +70,7 @@ def search_shape(subject: Subject, keep: Array, whole: Subject, curves: bool) ->
                 break
         return min(path, key=lambda own: own.cost)
 
-    dependent, loggable = len(subject.fit_to(keep).dependent), _loggable(whole)
+    dependent, loggable = len(subject.fit_where(keep).dependent), _loggable(whole)
     starts = [draft(subject, [])]
     if whole.target == whole.response.name and _has_wide_range(whole.y):
         starts.append(then(starts[0], steps.log_target(whole.target)))

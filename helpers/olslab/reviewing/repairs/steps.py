@@ -54,7 +54,7 @@ def as_plain_columns(subject: Subject) -> Subject | None:
     return subject.changed(
         target=subject.response.name,
         y=subject.response.values,
-        X=X.astype(float),
+        X=X.astype(float, order="F"),
         names=names,
         terms=find_terms(X.astype(float), names, sources, subject.variables),
         intercept=True,
@@ -98,7 +98,7 @@ def log_target(name: str) -> Step:
 
 def log_feature(name: str) -> Step:
     def apply(subject: Subject) -> Subject:
-        plain, X, j = quoted(name), subject.X.copy(), subject.names.index(name)
+        plain, X, j = quoted(name), subject.X.copy(order="F"), subject.names.index(name)
         text, formula = f"np.log({plain})", formula_of(subject)
         X[:, j] = np.log(X[:, j])
         texts = {text if own == plain else own: uses for own, uses in formula.terms.items()}
