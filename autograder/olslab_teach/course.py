@@ -1,26 +1,24 @@
 """An instructor's course folder, laid out and configured as nbgrader has it."""
 
+import os
 import re
-import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
-import filelock
-from jupyter_core.paths import jupyter_config_path
 from nbgrader.api import Gradebook
 from nbgrader.coursedir import CourseDirectory
 from sqlalchemy.exc import DatabaseError
 from traitlets.config import Config
-from traitlets.config.loader import PyFileConfigLoader
 
 from olslab.errors import InputError
 from olslab.files import replacing
 from olslab.launch import activate_installation
 from olslab_teach import catalogue
+from olslab_teach.configuration import CONFIG_FILE, load_config
+from olslab_teach.locking import locked
 from olslab_teach.settings import Settings, read_settings
 
-CONFIG_FILE = "nbgrader_config.py"
 EXCHANGE_FILES = ("timestamp.txt", "submission_secret.txt")
 
 
@@ -33,7 +31,7 @@ class Course:
                 f"{self.root} is not a course folder. Name one with --course, "
                 "or make one with `olslab-teach init DIR`."
             )
-        self.config = _load_config(self.root) if config is None else config
+        self.config = load_config(self.root) if config is None else config
         self.config.CourseDirectory.root = str(self.root)
         self.layout = CourseDirectory(config=self.config)
 
@@ -55,23 +53,42 @@ class Course:
         known = {*self.lessons(), *(one.name for one in catalogue.lessons((), self.root))}
         return read_settings(self.root, sorted(known))
 
-    def students_who_submitted(self, lesson: str) -> list[str]:
-        submitted = self.root / self._step("submitted")
-        names = sorted(path.name for path in submitted.glob("*") if not path.name.startswith("."))
-        return [name for name in names if self.folder("submitted", lesson, name).is_dir()]
+    def submission_places(self, lesson: str) -> dict[str, str]:
+        """By each name in `submitted/`, where its work on the lesson would be.
 
-    def copy_exchange_files(self, lesson: str, student: str, step: str) -> None:
+        They are text, because a `Path` for each student and lesson would take most of the time.
+        """
+        step = self._step("submitted")
+        names = os.listdir(self.root / step) if (self.root / step).is_dir() else []
+        shown = sorted(name for name in names if not name.startswith("."))
+        return {name: self.layout.format_path(step, name, lesson) for name in shown}
+
+    def students_who_submitted(self, lesson: str) -> list[str]:
+        places = self.submission_places(lesson)
+        return [name for name, place in places.items() if os.path.isdir(place)]
+
+    def copy_exchange_files(self, lesson: str, student: str, step: str) -> dict[Path, bytes]:
         """nbgrader needs these beside graded work, to tell what is new and to return feedback."""
-        for name in EXCHANGE_FILES:
-            original = self.folder("submitted", lesson, student) / name
+        copies, folder = {}, self.folder("submitted", lesson, student)
+        for original in (folder / name for name in EXCHANGE_FILES):
             if original.is_file() and not original.is_symlink():
-                write_whole(self.folder(step, lesson, student) / name, original.read_bytes())
+                copies[self.folder(step, lesson, student) / original.name] = original.read_bytes()
+        for path, data in copies.items():
+            if not path.is_file() or path.read_bytes() != data:
+                write_whole(path, data)
+        return copies
+
+    @property
+    def gradebook_file(self) -> Path | None:
+        """None, unless the gradebook is an SQLite file that is named by its whole path."""
+        file = Path(self.layout.db_url.removeprefix("sqlite:///"))
+        return file if file.is_absolute() else None
 
     @contextmanager
     def gradebook(self, *, create: bool = False) -> Iterator[Gradebook]:
         """nbgrader's gradebook. A lost one is replaced only if `create` says so."""
-        file = Path(self.layout.db_url.removeprefix("sqlite:///"))
-        if not create and file.is_absolute() and not (file.exists() and file.stat().st_size):
+        file = self.gradebook_file
+        if not create and file and not (file.exists() and file.stat().st_size):
             raise InputError(
                 f"{file}, which holds the marks, is missing or empty. Restore it from a backup. To "
                 "start a new one, without the manual marks, run `olslab-teach update LESSON...`."
@@ -88,19 +105,8 @@ class Course:
         with self.gradebook(create=True):
             pass
 
-    @contextmanager
-    def locked(self) -> Iterator[None]:
-        """Hold the course against other commands. It nests, and ends with the process."""
-        lock = filelock.FileLock(self.root / ".olslab.lock", is_singleton=True)
-        try:
-            lock.acquire(timeout=0)
-        except filelock.Timeout:
-            print("Waiting for another command on this course to finish…", file=sys.stderr)
-            lock.acquire()
-        try:
-            yield
-        finally:
-            lock.release()
+    def locked(self) -> AbstractContextManager[None]:
+        return locked(self.root)
 
     def _step(self, step: str) -> str:
         return str(getattr(self.layout, f"{step}_directory"))
@@ -125,15 +131,3 @@ def usable_root(root: Path) -> Path:
 def write_whole(path: Path, data: bytes) -> None:
     with replacing(path) as partial:
         partial.write_bytes(data)
-
-
-def _load_config(root: Path) -> Config:
-    config = Config()
-    for folder in [*map(Path, reversed(jupyter_config_path())), root]:
-        if (folder / CONFIG_FILE).exists():
-            try:
-                config.merge(PyFileConfigLoader(CONFIG_FILE, str(folder)).load_config())
-            except Exception as error:
-                cause = f"{type(error).__name__}: {error}"
-                raise InputError(f"{folder / CONFIG_FILE} does not run: {cause}") from None
-    return config

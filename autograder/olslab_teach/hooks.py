@@ -64,7 +64,7 @@ class FeedbackPage(Exporter):
         self, filename: str, resources: Resources, **_: Any
     ) -> tuple[str, Resources]:
         from olslab_teach.cohort.results.pages import page_of
-        from olslab_teach.cohort.results.student_results import read_results
+        from olslab_teach.cohort.results.reading import read_results
         from olslab_teach.grading.feedback import ungraded_page
 
         course, lesson, notebook, student = _whose(self.config, resources)
@@ -95,7 +95,7 @@ class ReleaseFeedback(ExchangeReleaseFeedback):
 
     def copy_files(self) -> None:
         from olslab_teach.cohort.results.pages import write_pages
-        from olslab_teach.cohort.results.student_results import read_results
+        from olslab_teach.cohort.results.reading import read_results
 
         course, lesson = _course_of(self), self.coursedir.assignment_id
         only = self.coursedir.student_id.replace("*", "")

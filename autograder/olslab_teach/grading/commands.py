@@ -2,10 +2,14 @@
 
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from olslab_teach.options import PATH, course_option
+
+if TYPE_CHECKING:
+    from olslab_teach.grading.workers import Workers
 
 
 @click.command()
@@ -30,36 +34,31 @@ def grade(
 
     Run it again after marking by hand, and the pages gain your marks and comments.
     """
-    from olslab_teach.cohort.results.pages import write_pages
-    from olslab_teach.cohort.results.student_results import read_results
-    from olslab_teach.course import Course
-    from olslab_teach.grading import batch, workers
-    from olslab_teach.grading.summary import summary
-    from olslab_teach.sandbox.limits import Limits
+    from olslab_teach.grading.last_run import Request, summary_if_unchanged
 
-    course = Course(root)
-    settings = {name: value for name, value in given.items() if value is not None}
-    limits = Limits.from_settings(
-        {**course.config.Sandbox, **settings, **({"isolate": False} if no_sandbox else {})}
-    )
-    spread: workers.Workers = partial(workers.on_this_machine, count=jobs or workers.usable_cores())
-    if scheduler:
-        from olslab_teach.grading.cluster import on_cluster
-
-        spread = partial(on_cluster, address=scheduler)
+    limits = {name: value for name, value in given.items() if value is not None}
+    limits |= {"isolate": False} if no_sandbox else {}
+    request = Request(root.resolve(), lessons, limits, scheduler)
     try:
-        with course.locked():
-            runs = batch.grade(course, lessons, limits, spread, force=force)
-            failed = {student for run in runs for student in run.failed}
-            fresh = {run.lesson: set(run.students) - failed for run in runs}
-            with course.gradebook() as gradebook:
-                found = read_results(course, gradebook, [*fresh], unchanged=fresh) if runs else []
-                for lesson in found:
-                    write_pages(course, lesson)
-        click.echo(summary(runs, found))
+        summary = "" if force else summary_if_unchanged(request)
+        if not summary:
+            from olslab_teach.grading.full_run import full_run
+
+            summary = full_run(request, _workers(jobs, scheduler), force=force)
+        click.echo(summary)
     except KeyboardInterrupt:
         click.echo("\nStopped. What was graded is saved; run it again to go on.", err=True)
         raise SystemExit(130) from None
+
+
+def _workers(jobs: int | None, scheduler: str | None) -> "Workers":
+    from olslab_teach.grading.workers import on_this_machine, usable_cores
+
+    if scheduler:
+        from olslab_teach.grading.cluster import on_cluster
+
+        return partial(on_cluster, address=scheduler)
+    return partial(on_this_machine, count=jobs or usable_cores())
 
 
 @click.command()

@@ -2,7 +2,7 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, NamedTuple
@@ -99,29 +99,40 @@ class Sheet:
     def marks(self, only: str = "") -> dict[str, Marks]:
         """By student, for all who have a submission in the gradebook, or for `only` one."""
         found: dict[str, Marks] = defaultdict(Marks)
-        cells, flagged, outdated = self._cells[self._id], set(), set()
-        for row in self._rows(only, _NOTEBOOKS, _SUBMISSIONS.c.timestamp, _SUBMISSIONS.c.extension):
+        times, outdated = (_SUBMISSIONS.c.timestamp, _SUBMISSIONS.c.extension), set()
+        for row in self._db.execute(self._submitted(only, _NOTEBOOKS, *times)):
             marks = found[row.student_id]
             marks.penalty, marks.has_time = row.late_submission_penalty or 0.0, bool(row.timestamp)
-            if row.flagged:
-                flagged.add(row.student_id)
             if row.timestamp and self._due:
                 due = self._due + row.extension if row.extension else self._due
                 marks.seconds_late = max(0.0, (row.timestamp - due).total_seconds())
-        for row in self._rows(only, _GRADES):
-            name, by_hand = cells[_GRADES][row.cell_id], _is_by_hand(row)
+        for name, row in self.rows(_GRADES, only):
+            by_hand = _is_by_hand(row)
             # As `_regrade` leaves a mark or a comment that was given to an earlier answer.
-            if row.needs_manual_grade and row.student_id in flagged:
+            if row.needs_manual_grade and row.flagged:
                 outdated.add((row.student_id, name.removesuffix("_test")))
                 by_hand = False
             score = row.manual_score if by_hand and row.manual_score is not None else row.auto_score
             score = 0.0 if score is None else score + by_hand * (row.extra_credit or 0.0)
             found[row.student_id].marks[name] = Mark(score, row.needs_manual_grade, by_hand)
-        for row in self._rows(only, _COMMENTS):
-            name = cells[_COMMENTS][row.cell_id]
+        for name, row in self.rows(_COMMENTS, only):
             if row.manual_comment and (row.student_id, name) not in outdated:
                 found[row.student_id].comments[name] = row.manual_comment
         return dict(found)
+
+    def rows(self, table: sql.Table, only: str = "") -> Iterator[tuple[str, Any]]:
+        """Every student's grades or comments, each with its cell's name.
+
+        It asks for a cell at a time, because nbgrader's index starts with the cell.
+        """
+        query = self._submitted(only, _NOTEBOOKS.c.flagged, table).join(table)
+        for cell, name in self._cells[self._id][table].items():
+            for row in self._db.execute(query.where(table.c.cell_id == cell)).all():
+                yield name, row
+
+    def graded_students(self) -> set[str]:
+        """All who have a submission in the gradebook."""
+        return set(self._db.scalars(self._submitted("")))
 
     def record(self, entries: Iterable[Record]) -> None:
         """Enter each student's outcome, all or none. Manual marks and comments are kept."""
@@ -269,24 +280,15 @@ class Sheet:
 
     def _find(self, student: str) -> str:
         """The id of a student's submitted notebook, or nothing."""
-        query = (
-            sql.select(_NOTEBOOKS.c.id)
-            .join(_SUBMISSIONS)
-            .where(
-                _SUBMISSIONS.c.assignment_id == self._lesson_id,
-                _SUBMISSIONS.c.student_id == student,
-                _NOTEBOOKS.c.notebook_id == self._id,
-            )
-        )
-        return str(self._db.scalar(query) or "")
+        row = self._db.execute(self._submitted(student, _NOTEBOOKS.c.id)).first()
+        return str(row.id) if row else ""
 
-    def _rows(self, only: str, table: sql.Table, *more: Any) -> Any:
-        """Every student's rows of `table` for this notebook, each with its `student_id`."""
-        tables = _NOTEBOOKS.join(_SUBMISSIONS)
-        tables = tables if table is _NOTEBOOKS else tables.join(table)
-        query = sql.select(_SUBMISSIONS.c.student_id, table, *more).select_from(tables)
-        query = query.where(_SUBMISSIONS.c.student_id == only) if only else query
-        return self._db.execute(query.where(_NOTEBOOKS.c.notebook_id == self._id))
+    def _submitted(self, only: str, *columns: Any) -> sql.Select:
+        query = sql.select(_SUBMISSIONS.c.student_id, *columns)
+        query = query.select_from(_NOTEBOOKS.join(_SUBMISSIONS)).where(
+            _NOTEBOOKS.c.notebook_id == self._id, _SUBMISSIONS.c.assignment_id == self._lesson_id
+        )
+        return query.where(_SUBMISSIONS.c.student_id == only) if only else query
 
     def _cell_rows(self, table: sql.Table, notebook: str) -> Any:
         # nbgrader's index starts with the cell, so without it each look-up reads the whole table.

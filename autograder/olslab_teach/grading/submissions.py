@@ -27,7 +27,7 @@ def load_template(course: Course, sheet: Sheet, limits: Limits) -> Template:
     except (FileNotFoundError, ValueError) as error:
         advice = "Restore it, or run `olslab-teach update` to make it again."
         raise InputError(f"{path} is missing or damaged ({error}). {advice}") from None
-    released = _other_files(course.folder("release", sheet.lesson), limits)
+    released = _other_files(dict(_files(course.folder("release", sheet.lesson))), limits)
     template = Template.of(source, catalogue.own_specs(course.root, sheet.lesson), released)
     points = {slot.grade_id: slot.points for slot in template.slots if slot.points is not None}
     if points != sheet.points:
@@ -43,13 +43,14 @@ def load_job(course: Course, sheet: Sheet, template: Template, student: str, lim
     folder = course.folder("submitted", sheet.lesson, student)
     expected = f"{sheet.notebook}.ipynb"
     siblings = {path.name for path in course.folder("source", sheet.lesson).glob("*.ipynb")}
-    files = {name: path for name, path in _files(folder) if name not in siblings - {expected}}
+    handed_in = dict(_files(folder))
+    files = {name: path for name, path in handed_in.items() if name not in siblings - {expected}}
     # A notebook may have been saved as .json or .txt; then anything is worth a try.
     names = [name for name in files if _is_notebook(name)] or list(files)
     names.sort(key=lambda name: name != expected)
     notebooks = {name: read_notebook(files[name], limits) for name in names[:_MOST_NOTEBOOKS]}
     private = (course.root, course.folder("source", "."), folder.parents[1])
-    return Job(template, expected, notebooks, _other_files(folder, limits), limits, private)
+    return Job(template, expected, notebooks, _other_files(handed_in, limits), limits, private)
 
 
 def read_notebook(path: Path, limits: Limits) -> bytes:
@@ -85,9 +86,9 @@ def _is_notebook(name: str) -> bool:
     return ".ipynb" in name.casefold().rpartition("/")[2]
 
 
-def _other_files(folder: Path, limits: Limits) -> dict[str, bytes]:
+def _other_files(found: dict[str, Path], limits: Limits) -> dict[str, bytes]:
     """Data and modules beside a notebook, the smallest first, up to a third of the scratch disk."""
-    paths = [(name, path) for name, path in _files(folder) if not _is_notebook(name)]
+    paths = [(name, path) for name, path in found.items() if not _is_notebook(name)]
     files: dict[str, bytes] = {}
     room = limits.disk_mb * MEGABYTE / 3
     for size, name, path in sorted((path.stat().st_size, name, path) for name, path in paths):

@@ -10,10 +10,16 @@ from olslab_teach.grading.batch import Run
 _MOST_FLAGGED = 10
 
 
-def summary(runs: Sequence[Run], lessons: Sequence[LessonResults]) -> str:
+def what_was_done(runs: Sequence[Run]) -> str:
     if not runs:
         return "Nothing has been handed in. File submissions with `olslab-teach collect PATH`."
-    lines = [line for run in runs for line in _what_was_done(run)]
+    return "\n".join(one_line(line) for run in runs for line in _what_was_done(run))
+
+
+def what_is_left(runs: Sequence[Run], lessons: Sequence[LessonResults]) -> str:
+    """The text that follows `what_was_done`."""
+    if not runs:
+        return ""
     todo = [
         f"  {run.notebook}: {student} is not graded, because the grader failed ({cause}). "
         "Run `olslab-teach grade` again."
@@ -21,10 +27,10 @@ def summary(runs: Sequence[Run], lessons: Sequence[LessonResults]) -> str:
         for student, cause in run.failed.items()
     ]
     todo += [line for lesson in lessons for line in _for_a_person(lesson)]
-    lines += ["", "Needs a person:", *todo] if todo else ["", "Nothing needs a person."]
+    lines = ["", "Needs a person:", *todo] if todo else ["", "Nothing needs a person."]
     if alike := [line for lesson in lessons for line in _work_in_common(lesson)]:
         lines += ["", "Work in common:", *alike, CAUTION]
-    return "\n".join(map(one_line, lines))
+    return "".join(f"\n{one_line(line)}" for line in lines)
 
 
 def _what_was_done(run: Run) -> Iterator[str]:

@@ -6,39 +6,14 @@ from pathlib import Path
 
 from olslab.errors import InputError
 from olslab_teach import catalogue
-from olslab_teach.course import CONFIG_FILE, Course, usable_root, write_whole
+from olslab_teach.configuration import CONFIG_FILE, NEW_CONFIG
+from olslab_teach.course import Course, usable_root, write_whole
 from olslab_teach.settings import NEW_SETTINGS, SETTINGS_FILE, read_settings, without_due_dates
 from olslab_teach.setup.applying import finish_applying, with_settings
 from olslab_teach.setup.built import RECORD, built_files, last_built, remember
 from olslab_teach.setup.generate import files_in, generate
 
 _ENTRIES = ("source", "release", RECORD, "gradebook.db", CONFIG_FILE)
-_CONFIG = '''\
-"""nbgrader's settings for this course."""
-
-from pathlib import Path
-
-from olslab_teach.hooks import configure
-
-c = get_config()  # noqa: F821
-c.CourseDirectory.root = str(Path(__file__).resolve().parent)
-c.CourseDirectory.course_id = "olslab"
-
-# Gives nbgrader's commands and formgrader the cell repair, the sandbox and the feedback pages.
-configure(c)
-
-# What one submission may use. These are the defaults.
-# c.Sandbox.seconds = 10  # of processor time
-# c.Sandbox.memory_mb = 2048
-# c.Sandbox.processes = 32
-# c.Sandbox.disk_mb = 100
-# c.Sandbox.output_characters = 2000
-# c.Sandbox.notebook_mb = 50
-# c.Sandbox.code_mb = 1
-
-# Late work loses nothing unless you choose a penalty.
-# c.LateSubmissionPlugin.penalty_method = "zero"
-'''
 
 
 def create_course(root: Path, names: Sequence[str] = (), like: Course | None = None) -> list[str]:
@@ -61,7 +36,7 @@ def create_course(root: Path, names: Sequence[str] = (), like: Course | None = N
     with tempfile.TemporaryDirectory(
         dir=root, prefix=".init-", ignore_cleanup_errors=True
     ) as aside:
-        start = {CONFIG_FILE: _CONFIG.encode()}
+        start = {CONFIG_FILE: NEW_CONFIG.encode()}
         if (root / SETTINGS_FILE).is_file():  # The instructor wrote it first.
             start[SETTINGS_FILE] = (root / SETTINGS_FILE).read_bytes()
         elif not like:

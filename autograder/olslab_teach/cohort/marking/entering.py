@@ -10,7 +10,8 @@ from olslab.text import one_line, some_of
 from olslab_teach.cohort.marking.questions import Marking
 from olslab_teach.cohort.marking.reading import Change, Reading
 from olslab_teach.cohort.results.pages import write_pages
-from olslab_teach.cohort.results.student_results import LessonResults, State, read_results
+from olslab_teach.cohort.results.reading import read_results
+from olslab_teach.cohort.results.student_results import LessonResults, State
 from olslab_teach.course import Course
 from olslab_teach.grading.submissions import submitted_at
 

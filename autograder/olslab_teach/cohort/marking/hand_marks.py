@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 import sqlalchemy as sql
 from nbgrader import api
 
+from olslab_teach.grading.gradebook import Sheet
 from olslab_teach.setup.rescaling import SHARES
 
 _GRADES, _COMMENTS = api.Grade.__table__, api.Comment.__table__
-_NOTEBOOKS, _SUBMISSIONS = api.SubmittedNotebook.__table__, api.SubmittedAssignment.__table__
 
 
 class Given(NamedTuple):
@@ -24,24 +24,21 @@ def same_share(one: float | None, other: float | None) -> bool:
 
 
 class HandMarks:
-    def __init__(self, gradebook: api.Gradebook, lesson: str, notebook: str) -> None:
-        self._db, entry = gradebook.db, gradebook.find_notebook(notebook, lesson)
-        self._id = entry.id
-        graded = entry.grade_cells + entry.task_cells
-        self._points = {cell.name: cell.max_score for cell in graded}
-        self._graded = {cell.id: cell.name for cell in graded}
-        self._commented = {cell.id: cell.name for cell in entry.solution_cells + entry.task_cells}
+    def __init__(self, gradebook: api.Gradebook, sheet: Sheet) -> None:
+        self._db, self._sheet, self._points = gradebook.db, sheet, sheet.points
+        entry = gradebook.find_notebook(sheet.notebook, sheet.lesson)
+        self._commented = {cell.name for cell in entry.solution_cells + entry.task_cells}
         SHARES.create(self._db.connection(), checkfirst=True)
         self.load()
 
     def load(self) -> None:
-        self._grades = self._rows(_GRADES, self._graded)
-        self._comments = self._rows(_COMMENTS, self._commented)
+        self._grades = self._rows(_GRADES)
+        self._comments = self._rows(_COMMENTS)
         aside = sql.select(SHARES.c.grade_id, SHARES.c.manual_score)
         self._dropped = {row.grade_id: row.manual_score for row in self._db.execute(aside)}
 
     def takes_comment(self, cell: str) -> bool:
-        return cell in self._commented.values()
+        return cell in self._commented
 
     def comment(self, student: str, cell: str) -> str:
         row = self._comments.get((student, cell))
@@ -94,10 +91,5 @@ class HandMarks:
         if rows:
             self._db.execute(key.table.update().where(key == sql.bindparam("row")), rows)
 
-    def _rows(self, table: sql.Table, names: dict[str, str]) -> dict[tuple[str, str], Any]:
-        query = (
-            sql.select(_SUBMISSIONS.c.student_id, _NOTEBOOKS.c.flagged, table)
-            .select_from(_NOTEBOOKS.join(_SUBMISSIONS).join(table))
-            .where(_NOTEBOOKS.c.notebook_id == self._id)
-        )
-        return {(row.student_id, names[row.cell_id]): row for row in self._db.execute(query)}
+    def _rows(self, table: sql.Table) -> dict[tuple[str, str], Any]:
+        return {(row.student_id, name): row for name, row in self._sheet.rows(table)}

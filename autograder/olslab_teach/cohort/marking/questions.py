@@ -10,7 +10,8 @@ from olslab.errors import InputError
 from olslab.tables.columns import quoted
 from olslab_teach.cohort.marking.hand_marks import Given, HandMarks
 from olslab_teach.cohort.marking.rubrics import Rubric, parse_rubric
-from olslab_teach.cohort.results.student_results import State, read_results
+from olslab_teach.cohort.results.reading import read_results
+from olslab_teach.cohort.results.student_results import State
 from olslab_teach.course import Course
 from olslab_teach.grading.assess import answer_digests
 from olslab_teach.grading.cells import UnreadableError
@@ -69,7 +70,7 @@ class Marking:
         self._results = read_results(course, gradebook, [lesson])[0]
         self.students = {one.person.id: one for one in self._results.results}
         self.sheets = {sheet.notebook: sheet for sheet in self._results.sheets}
-        self.hand = {name: HandMarks(gradebook, lesson, name) for name in self.sheets}
+        self.hand = {name: HandMarks(gradebook, sheet) for name, sheet in self.sheets.items()}
         self._outcomes = {name: sheet.outcomes() for name, sheet in self.sheets.items()}
         self._rescaled = {name.casefold() for name in course.settings().of(lesson).points}
         listed = [self._question(*pair) for pair in self._results.exercises]

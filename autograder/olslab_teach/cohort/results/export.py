@@ -11,12 +11,8 @@ from olslab_teach.cohort.platforms.worksheet import Worksheet, attach
 from olslab_teach.cohort.results.emails import write_emails
 from olslab_teach.cohort.results.feedback_pack import pack_feedback
 from olslab_teach.cohort.results.pages import write_pages
-from olslab_teach.cohort.results.student_results import (
-    LessonResults,
-    State,
-    read_results,
-    untimed_notice,
-)
+from olslab_teach.cohort.results.reading import read_results
+from olslab_teach.cohort.results.student_results import LessonResults, State, untimed_notice
 from olslab_teach.cohort.results.totals import totals_table
 from olslab_teach.cohort.spreadsheet import write_sheet
 from olslab_teach.copying.flags import CAUTION, copying_flags

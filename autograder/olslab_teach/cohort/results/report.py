@@ -11,7 +11,8 @@ from markupsafe import Markup, escape
 from olslab_teach.cohort.results.emails import address_of
 from olslab_teach.cohort.results.lesson_statistics import STUCK_BELOW, LessonStatistics
 from olslab_teach.cohort.results.progress import progress
-from olslab_teach.cohort.results.student_results import State, read_results
+from olslab_teach.cohort.results.reading import read_results
+from olslab_teach.cohort.results.student_results import State
 from olslab_teach.copying.flags import CAUTION
 from olslab_teach.course import Course, write_whole
 
