@@ -1,5 +1,6 @@
 """A fitted model is judged by its predictions: right styles pass, and each fault is named."""
 
+import base64
 import json
 
 import numpy as np
@@ -179,14 +180,16 @@ def test_the_held_out_targets_are_never_sent():
     sent = []
 
     class Recording(Namespace):
-        def probe(self, *request):
-            sent.append(json.dumps(request))
-            return super().probe(*request)
+        def probe(self, probe, name, cases):
+            sent.extend(base64.b64decode(text) for (text,) in cases)
+            return super().probe(probe, name, cases)
 
     assert EXERCISE.grade(notebook(RIGHT[0], Recording)).status is Status.RIGHT
-    text = "".join(sent) + json.dumps(EXERCISE.practice())
-    assert all(repr(km) in text for km in HELD_OUT["km"])
-    assert not any(repr(y) in text for y in [*HELD_OUT["y"], *(2 * HELD_OUT["y"])])
+    pickles, text = b"".join(sent), json.dumps(EXERCISE.practice())
+    assert all(np.float64(km).tobytes() in pickles for km in HELD_OUT["km"])
+    for y in [*HELD_OUT["y"], *(2 * HELD_OUT["y"])]:
+        assert np.float64(y).tobytes() not in pickles
+        assert repr(y) not in text
 
 
 def test_a_model_that_the_notebook_shares_is_left_fitted_to_real_targets():

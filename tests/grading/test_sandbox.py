@@ -99,3 +99,13 @@ with session.Session(none, {}) as runner:
 def test_a_bad_limit_is_named(settings):
     with pytest.raises(InputError, match=next(iter(settings))):
         Limits.from_settings(settings)
+
+
+@on_linux
+def test_a_runner_imports_nothing_on_its_first_use_of_the_lessons_libraries():
+    imports = ["import sys, pandas as pd", "from sklearn.linear_model import LinearRegression"]
+    with closing(launchers.launcher(Limits(), imports)) as warm, Session(warm, {}) as session:
+        session.run("\n".join([*imports, "before = set(sys.modules)"]))
+        session.run("t = pd.DataFrame({'a': [1, 2, 4], 'b': [3, 5, 9], 'c': list('xyz')})")
+        assert session.run("LinearRegression().fit(t[['a']], t['b']).coef_.round(9)").value == [2]
+        assert session.run("set(sys.modules) - before").value == []

@@ -1,5 +1,6 @@
 """Lesson 09: other right answers, the faults over hundreds of keys, and its prose's numbers."""
 
+import base64
 import json
 import math
 import re
@@ -21,6 +22,7 @@ from statsmodels.stats.diagnostic import het_breuschpagan
 from olslab.checking import practice
 from olslab.checking.answers import Namespace
 from olslab.checking.forecasts import USES_HINDSIGHT
+from olslab.checking.inputs import unpack_large
 from olslab.checking.verdict import Status
 from olslab.datasets import capstone as data
 from olslab_teach import catalogue
@@ -270,14 +272,19 @@ def test_the_later_targets_stay_with_the_grader():
     seen = []
 
     class Recording(Namespace):
-        def call(self, name, cases, barred):
+        def probe(self, probe, name, cases):
             seen.extend(cases)
-            return super().call(name, cases, barred)
+            return super().probe(probe, name, cases)
 
     MODEL.grade(Recording({"my_key": "a key", "quote_minutes": repaired("a key")}))
-    ((train, orders),) = seen
-    assert "minutes" not in orders["frame"]
-    assert max(train["frame"]["day"]["array"]) < min(orders["frame"]["day"]["array"])
+    ((text,),) = seen
+    train, orders = unpack_large(text)
+    assert "minutes" not in orders
+    assert train["day"].max() < orders["day"].min()
+    # A pickle could carry the memory of a column that its table no longer shows.
+    sent, new = base64.b64decode(text), later("a key")[1]
+    assert new["load_kg"].to_numpy().tobytes() in sent
+    assert new["minutes"].to_numpy()[:8].tobytes() not in sent
     assert "olslab_teach" not in json.dumps(practice.load("quote_minutes"))
 
 
@@ -422,3 +429,13 @@ def test_the_rehearsal_refuses_a_model_that_is_fitted_on_the_whole_archive(mixed
     checked, graded = judged(quote_minutes)
     assert checked.status is Status.WRONG and "first argument alone" in checked.message
     assert graded.status is Status.RIGHT  # The later weeks are new to it all the same.
+
+
+def test_a_learners_change_to_the_tables_does_not_reach_the_next_call():
+    archive, snapshot = data.case("a key")
+    total = archive["minutes"].sum()
+    archive.loc[:, "minutes"] = 0.0
+    del snapshot["minutes"]
+    archive, snapshot = data.case("A  key")
+    assert archive["minutes"].sum() == total > 0
+    assert "minutes" in snapshot

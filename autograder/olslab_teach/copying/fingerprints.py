@@ -10,10 +10,10 @@ import keyword
 import re
 import unicodedata
 import zlib
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from typing import TypeVar
 
 import numpy as np
 
@@ -36,7 +36,6 @@ _TOKEN = re.compile(
 # Chinese and Japanese have no spaces, so two of their characters count as a word.
 _WORD = re.compile(r"[\u3040-\u9fff]{1,2}|\d+(?:[.,]\d+)?|[^\W\u3040-\u9fff]+")
 _FIXED_NAMES = frozenset([*keyword.kwlist, *dir(builtins), "np", "pd", "plt"])
-_Item = TypeVar("_Item")
 
 
 def fingerprints(template: Template, parts: Iterable[Part]) -> dict[str, str]:
@@ -100,22 +99,23 @@ def _word_runs(text: str, kind: str) -> Iterator[int]:
 
 def _code_runs(tokens: Sequence[re.Match[str]]) -> Iterator[int]:
     """Variables are numbered within each run, so renaming them changes nothing."""
-    shapes = []
-    for place, token in enumerate(tokens):
-        is_attribute = place > 0 and tokens[place - 1][0] == "."
-        is_variable = bool(token["name"]) and not is_attribute and token[0] not in _FIXED_NAMES
-        shapes.append(("0" if token["literal"] else token[0], is_variable))
-    for run in _runs(shapes, _RUN[CODE]):
+    texts = ["0" if token["literal"] else token[0] for token in tokens]
+    variables = [
+        place
+        for place, token in enumerate(tokens)
+        if token["name"] and token[0] not in _FIXED_NAMES and texts[place - 1 : place] != ["."]
+    ]
+    for start, run in enumerate(_runs(texts, _RUN[CODE])):
+        inside = variables[bisect_left(variables, start) : bisect_left(variables, start + len(run))]
         # A list of numbers or choices is the answer itself, and the same for all who are right.
-        if sum(is_variable for _, is_variable in run) > 1:
+        if len(inside) > 1:
             numbers: dict[str, str] = {}
-            yield _hash(
-                numbers.setdefault(text, f"${len(numbers)}") if is_variable else text
-                for text, is_variable in run
-            )
+            for place in inside:
+                run[place - start] = numbers.setdefault(texts[place], f"${len(numbers)}")
+            yield _hash(run)
 
 
-def _runs(items: Sequence[_Item], length: int) -> Iterator[Sequence[_Item]]:
+def _runs(items: list[str], length: int) -> Iterator[list[str]]:
     return (items[start : start + length] for start in range(len(items) - length + 1))
 
 

@@ -1,7 +1,6 @@
 """Writes the notebook that formgrader shows and that feedback is made from."""
 
 from collections.abc import Iterator
-from dataclasses import asdict
 from typing import Any
 
 from olslab.checking.answers import Reply
@@ -43,7 +42,7 @@ def _cell(part: Part, result: Result | None, replies: list[Reply]) -> Json:
     outputs = [_stream(text) for reply in replies for text in (reply.printed, reply.detail) if text]
     outputs += [_shown({"image/png": png}) for png in (part.cell.figures if part.cell else ())]
     if result and part.slot:
-        metadata["olslab"] = {"verdict": asdict(result.verdict), "code": result.code}
+        metadata["olslab"] = {"verdict": dict(vars(result.verdict)), "code": result.code}
         outputs += _verdict_outputs(result, part.slot.points or 0)
     return {
         "cell_type": "code",

@@ -155,6 +155,7 @@ class _Grading:
 
 def _work_out_hidden_cases(template: Template) -> None:
     """Do it once, ahead of the workers. A spec that is broken then stops the run at its start."""
+    _ = template.imports, template.grader  # Each job then carries them.
     for slot in template.slots:
         if slot.spec:
             template.exercise(slot).grade(Namespace({}))

@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 from olslab_teach.sandbox import fonts
+from olslab_teach.sandbox.limits import MEGABYTE
 
 _SETTINGS = {
     "MPLBACKEND": "agg",
@@ -17,6 +18,9 @@ _SETTINGS = {
     "JOBLIB_MULTIPROCESSING": "0",  # With n_jobs, starting the processes would use up the time.
     "LOKY_MAX_CPU_COUNT": "1",
     "PYTHONUTF8": "1",
+    # glibc reaches these limits by itself in the end. Until then, each array is mapped afresh.
+    "MALLOC_MMAP_THRESHOLD_": str(32 * MEGABYTE),
+    "MALLOC_TRIM_THRESHOLD_": str(64 * MEGABYTE),
 }
 _NEEDED_TO_RUN = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE")
 

@@ -21,20 +21,24 @@ from olslab_teach.sandbox.limits import Limits
 from olslab_teach.sandbox.settings import Settings
 
 _Serve = Callable[[IO[bytes], IO[bytes]], None]
+# With Python's own 700, imports and short runs spend much of their time in the collector.
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 def main(settings: Settings) -> None:
     module = import_module(f"olslab_teach.sandbox.backends.{settings.backend.lower()}")
     backend: Backend = getattr(module, settings.backend)(settings)
     try:
-        _take_orders(backend, _warm_up(backend), socket.socket(fileno=settings.control))
+        _take_orders(backend, _prepare(backend), socket.socket(fileno=settings.control))
     finally:
         scratch.remove(Path(settings.folder))
 
 
-def _warm_up(backend: Backend) -> _Serve:
+def _prepare(backend: Backend) -> _Serve:
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     # Loaded only now: a process that has threads cannot enter a user namespace.
     from olslab_teach.sandbox import runner
+    from olslab_teach.sandbox.warm_up import warm_up
 
     backend.restrict_server()
     if visible := backend.settings.visible:
@@ -43,7 +47,8 @@ def _warm_up(backend: Backend) -> _Serve:
         for name in [name for name in sys.modules if name.startswith("olslab_teach")]:
             del sys.modules[name]
     _new_scratch(backend, Limits())
-    runner.preload(backend.settings.imports)
+    runner.preload(*backend.settings.imports)
+    warm_up()
     backend.remove_scratch()
     gc.freeze()  # So that a child's collector does not touch, and thereby copy, the warm pages.
     runner.silence_standard_streams()

@@ -40,7 +40,7 @@ class _Notebook:
     def begin(
         self, files: dict[str, str], output_characters: int, imports: list[str]
     ) -> list[Reply]:
-        preload(imports)
+        preload(*imports)
         ClippedText.limit = output_characters
         warnings.simplefilter("ignore")
         sys.path.append(str(Path.cwd()))
@@ -115,7 +115,8 @@ def serve(requests: IO[bytes], replies: IO[bytes]) -> None:
         replies.flush()
 
 
-def preload(imports: list[str]) -> None:
+@cache  # A forked runner has them already.
+def preload(*imports: str) -> None:
     for statement in imports:
         with suppress(Exception):
             exec(statement, {})

@@ -8,7 +8,7 @@ from typing import Any
 
 from olslab.checking import choices
 from olslab.checking.answers import Answers
-from olslab.checking.forms import read_form, read_key
+from olslab.checking.forms import for_key, read_form, read_key
 from olslab.checking.verdict import Verdict
 from olslab_teach.spec import partial_credit
 from olslab_teach.spec.exercise import Exercise
@@ -34,7 +34,8 @@ class Choice(Exercise):
         return callable(self.graded_items)
 
     def truth(self, key: str) -> dict[str, str]:
-        return dict(self.graded_items(key) if callable(self.graded_items) else self.graded_items)
+        items = self.graded_items
+        return dict(for_key(items, key) if callable(items) else items)
 
     def question(self) -> dict[str, Any]:
         return {"kind": "choice", **self._question}

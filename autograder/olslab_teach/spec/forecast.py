@@ -35,6 +35,7 @@ class Forecast(Exercise):
     pattern that it would leave in the misses: one or more columns, in any multiple."""
     points: float = 6
     minutes = 10
+    imports = ("import pandas, olslab.checking.forecasts",)
 
     @property
     def personal(self) -> bool:

@@ -29,7 +29,7 @@ class Formula(Exercise):
     """Some rows, with every column and every level, and many more rows than coefficients."""
     mistakes: Mapping[str, str] = field(default_factory=dict)
     """Wrong formulas, and what to say of each. Those that any formula can have need no entry."""
-    imports = ("from olslab.checking.formulas import warm_up; warm_up()",)
+    imports = ("import statsmodels.formula.api, olslab.checking.formulas",)
 
     def question(self) -> dict[str, Any]:
         return {"kind": "formula", **self._question, "cases": self._question["cases"][:1]}

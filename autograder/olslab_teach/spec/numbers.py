@@ -9,7 +9,7 @@ import numpy as np
 
 from olslab.checking import by_hand
 from olslab.checking.answers import Answers
-from olslab.checking.forms import read_form, read_key
+from olslab.checking.forms import for_key, read_form, read_key
 from olslab.checking.values import plain, shape, show
 from olslab.checking.verdict import Verdict
 from olslab_teach.spec import partial_credit
@@ -53,7 +53,7 @@ class Numbers(Exercise):
         return by_hand.work(self._formulas, self._givens(key))
 
     def _givens(self, key: str) -> Mapping[str, Any]:
-        return self.givens(key) if callable(self.givens) else self.givens
+        return for_key(self.givens, key) if callable(self.givens) else self.givens
 
     def _share(self, answers: Answers) -> tuple[float, str]:
         form = read_form(self.name, [step.label for step in self.steps], answers)

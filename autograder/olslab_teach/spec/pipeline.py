@@ -40,7 +40,7 @@ class Pipeline(Exercise):
         return {"kind": "pipeline", **self._question}
 
     def grade(self, answers: Answers) -> Verdict:
-        error = pipelines.mean_absolute_error(self._question, answers, *self._tables)
+        error = pipelines.mean_absolute_error(self._experiment, answers)
         if isinstance(error, Verdict):
             return error
         score = (
@@ -60,8 +60,8 @@ class Pipeline(Exercise):
         )
 
     @cached_property
-    def _tables(self) -> tuple[DataFrame, DataFrame]:
-        return self.held_out()
+    def _experiment(self) -> pipelines.Experiment:
+        return pipelines.Experiment(self._question, *self.held_out())
 
     @property
     def _question(self) -> pipelines.PipelineQuestion:

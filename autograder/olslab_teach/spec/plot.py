@@ -51,7 +51,7 @@ class Plot(Exercise):
     yscale: str = "linear"
     points: float = 2
     minutes = 10
-    imports = ("from olslab.checking.axes import warm_up; warm_up()",)
+    imports = ("import matplotlib.pyplot, olslab.checking.axes",)
 
     def question(self) -> dict[str, Any]:
         return {"kind": "plot", **self._question(self._inputs[0], [])}

@@ -5,10 +5,8 @@ from __future__ import annotations
 import base64
 import io
 import itertools
-import textwrap
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cache
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -131,20 +129,5 @@ def _png(axes: Axes) -> list[str]:
     assert figure
     dpi = 480 / max(figure.get_size_inches())
     figure.savefig(file, format="png", dpi=dpi, facecolor="white")
-    return textwrap.wrap(base64.b64encode(file.getvalue()).decode(), LONGEST_TEXT)
-
-
-@cache
-def warm_up() -> None:
-    """matplotlib loads its fonts, its parser of mathematics and its PNG writer on first use."""
-    import matplotlib.pyplot as plt
-
-    def draw() -> Axes:
-        axes = plt.subplots()[1]
-        axes.hist([1, 2, 30])
-        axes.scatter([1, 20], [1, 20], label="a")
-        axes.set(xlabel="a", ylabel="a", title="a", xscale="log")
-        axes.legend()
-        return axes
-
-    probe(draw, {}, True)
+    text = base64.b64encode(file.getvalue()).decode()
+    return [text[start : start + LONGEST_TEXT] for start in range(0, len(text), LONGEST_TEXT)]

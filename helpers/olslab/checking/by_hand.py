@@ -9,7 +9,7 @@ import numpy as np
 
 from olslab.arrays import Array
 from olslab.checking.answers import Answers
-from olslab.checking.forms import read_form, read_key
+from olslab.checking.forms import for_key, read_form, read_key
 from olslab.checking.sealing import Sealed, holds, seal
 from olslab.checking.values import Plain, leaves, plain, shape, show
 from olslab.checking.verdict import Status, Verdict
@@ -160,7 +160,7 @@ def _steps(
         return question["sealed"], lambda step: step
     if "steps" in question:
         return [sealed_step(question["name"], step) for step in question["steps"]], lambda own: own
-    givens = pkgutil.resolve_name(question["data"])(read_key(answers))
+    givens = for_key(pkgutil.resolve_name(question["data"]), read_key(answers))
 
     def sealed(label: str) -> list[SealedStep]:
         formulas = [

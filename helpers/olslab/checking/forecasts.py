@@ -6,7 +6,8 @@ The check rehearses it on data that the learner has. Only the grader has the dat
 from __future__ import annotations
 
 import pkgutil
-from typing import TYPE_CHECKING, TypedDict
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, TypedDict
 
 import numpy as np
 
@@ -14,13 +15,14 @@ from olslab.arrays import Array
 from olslab.checking.answers import Answers
 from olslab.checking.forms import read_key
 from olslab.checking.functions import broken_rule, error_evidence
-from olslab.checking.inputs import pack
+from olslab.checking.inputs import pack_large, unpack_large
 from olslab.checking.values import shape, show
 from olslab.checking.verdict import Status, Verdict
 
 if TYPE_CHECKING:
     import pandas as pd
 
+PROBE = "olslab.checking.forecasts:probe"
 USES_HINDSIGHT = "Your model uses something that is not known at dispatch."
 # An honest model scores alike with hindsight and without.
 _FLATTERY = 2.0
@@ -36,6 +38,11 @@ class ForecastQuestion(TypedDict):
     data: str
     """`module:function` from the key to the rehearsal's training rows, its new rows as they were
     at dispatch, and the same rows in hindsight. All three hold the target."""
+
+
+def probe(forecast: Callable[..., Any], _: dict[str, Any], tables: str) -> Any:
+    """The tables are the function's own copies, so adding a column to one harms nobody."""
+    return forecast(*unpack_large(tables))
 
 
 def judge(question: ForecastQuestion, answers: Answers) -> Verdict:
@@ -101,9 +108,10 @@ def misses(
 ) -> Array | Verdict:
     """The model's residuals on `new`, whose target it never sees, or why there are none."""
     name, target = question["name"], question["target"]
-    (reply,) = answers.call(name, [pack([train, new.drop(columns=target)])], barred=[])
-    # The tables are the function's own copies, so adding a column to one harms nobody.
-    if reply.trouble != "changed" and (verdict := broken_rule(name, [], [reply])):
+    tables = [own.reset_index(drop=True) for own in (train, new)]
+    del tables[1][target]
+    (reply,) = answers.probe(PROBE, name, [[pack_large(tables)]])
+    if verdict := broken_rule(name, [], [reply]):
         return verdict
     if reply.trouble == "error":
         if reply.detail.startswith("KeyError") and f"'{target}'" in reply.detail:

@@ -1,6 +1,8 @@
 """Answers that are a dictionary with blanks to fill in: numbers by hand, and choices."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+from typing import Any
 
 from olslab.checking.answers import Answers
 from olslab.checking.values import Plain
@@ -25,6 +27,12 @@ def read_form(name: str, labels: Iterable[str], answers: Answers) -> dict[str, P
         if all(entry is None for entry in form.values()):
             return Verdict(Status.WRONG, message)
     return form
+
+
+@lru_cache(maxsize=8)
+def for_key(make: Callable[[str], Any], key: str) -> Any:
+    """An exercise's personal data. It can take several fits, and partial credit needs it again."""
+    return make(key)
 
 
 def read_key(answers: Answers) -> str:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
 from typing import Any, NotRequired, TypedDict
 
 import numpy as np
@@ -45,17 +44,6 @@ def probe(formula: str, variables: dict[str, Any], table: Any, edited: str = "")
     basis = basis[:, sizes > 1e-10 * sizes[0]]
     noise = np.random.RandomState(0).normal(size=len(basis))
     return {"target": model.endog, "rank": basis.shape[1], "fitted": basis @ (basis.T @ noise)}
-
-
-@cache
-def warm_up() -> None:
-    """statsmodels and pandas load much of their code on first use."""
-    import pandas as pd
-    import statsmodels.formula.api as smf
-
-    table = pd.DataFrame({"y": [1.0, 3, 2, 5, 4, 7], "x": range(6), "g": [0, 0, 0, 1, 1, 1]})
-    smf.ols("np.log(y) ~ x * C(g)", table).fit(cov_type="HC1").conf_int()
-    table.groupby("g").mean()
 
 
 def judge(question: FormulaQuestion, answers: Answers) -> Verdict:

@@ -14,6 +14,11 @@ _LIBRARIES = "np|numpy|pd|pandas|plt|matplotlib|scipy|stats|linalg|sklearn|sm|sm
 # The likely slips come first, so most searches end after the first small batch.
 _BATCHES_OF_EDITS = (range(40), range(40, 200), range(200, 1000))
 _SLIP_NUMBERS = {str(float(number)): slip for number, slip in enumerate(SLIPS)}
+_NO_LABELS = "The result has no labels."
+_TRANSPOSED = "Rows and columns are swapped."
+_WRONG_LABELS = "The result has the wrong labels."
+_MISLABELLED = "The values are right, but they are under the wrong labels."
+_LABEL_FAULTS = (_NO_LABELS, _TRANSPOSED, _WRONG_LABELS, _MISLABELLED)
 _USUAL_ERRORS = {
     "^ModuleNotFoundError": (
         "Your function needs a library that is not installed.",
@@ -133,7 +138,7 @@ def judge(question: FunctionQuestion, answers: Answers) -> Verdict:
         return Verdict(Status.WRONG, message)
     mistake, more = _symptom(question, case, reply)
     # An edit that happens to repair the labels would only hide what is wrong with them.
-    if (reply.value is not None or reply.trouble) and not re.search("labels|swapped", mistake):
+    if (reply.value is not None or reply.trouble) and mistake not in _LABEL_FAULTS:
         says, line = _slip(question, answers, case)
         if says:
             return Verdict(Status.WRONG, says, [("look at", line), *evidence], mistake=says)
@@ -285,15 +290,15 @@ def _symptom(question: FunctionQuestion, case: Case, reply: Reply) -> tuple[str,
         return "The result is empty.", "Does your selection match any row?"
     if question.get("labelled") and _lacks_labels(got, expected):
         return (
-            "The result has no labels.",
+            _NO_LABELS,
             "It needs the labels that `expected` shows, and not the positions 0, 1, 2. An array "
             "has no labels, and `reset_index` turns them into a column.",
         )
     if mismatch := _label_mismatch(got, expected):
         rows = got if isinstance(got, list) else []
         if rows and sorted(labels_of(rows[0]) or []) == sorted(labels_of(expected) or [""]):
-            return "Rows and columns are swapped.", "`.T` swaps them back."
-        return "The result has the wrong labels.", mismatch
+            return _TRANSPOSED, "`.T` swaps them back."
+        return _WRONG_LABELS, mismatch
     both_labelled = labels_of(got) and labels_of(expected)
     lone_numbers = all([type(leaf) for leaf in leaves(own)] == [float] for own in (got, expected))
     if kind_of(got) != kind_of(expected) and not (both_labelled or lone_numbers):
@@ -310,7 +315,7 @@ def _symptom(question: FunctionQuestion, case: Case, reply: Reply) -> tuple[str,
     if same(got, expected, rtol=1e-3, atol=0.0):
         return "The result is close, but has lost digits.", "Do not round, and use float64."
     if both_labelled and sorted(map(show, leaves(got))) == sorted(map(show, leaves(expected))):
-        return "The values are right, but they are under the wrong labels.", ""
+        return _MISLABELLED, ""
     return "", ""
 
 

@@ -1,5 +1,7 @@
 """A case's inputs as JSON, so that they can be shipped and made afresh for each call."""
 
+import base64
+import pickle
 from typing import Any
 
 import numpy as np
@@ -10,7 +12,7 @@ from olslab.checking.values import plain, show
 def pack(argument: Any) -> Any:
     """JSON for an array, a DataFrame, a number, a text, or a list or dict of those."""
     if hasattr(argument, "columns"):
-        return {"frame": {name: pack(argument[name].to_numpy()) for name in argument.columns}}
+        return {"frame": {name: pack(column.to_numpy()) for name, column in argument.items()}}
     if isinstance(argument, np.ndarray):
         dtype = "str" if argument.dtype.kind == "U" else argument.dtype.name
         return {"array": argument.tolist(), "dtype": dtype}
@@ -34,6 +36,15 @@ def unpack(packed: Any) -> Any:
     import pandas as pd
 
     return pd.DataFrame({name: unpack(column) for name, column in packed["frame"].items()})
+
+
+def pack_large(tables: Any) -> str:
+    """Much quicker than `pack`, and never stored. Only the judge writes it, so a pickle is safe."""
+    return base64.b64encode(pickle.dumps(tables, protocol=4)).decode()
+
+
+def unpack_large(text: str) -> Any:
+    return pickle.loads(base64.b64decode(text))
 
 
 def was_changed(argument: Any, packed: Any) -> bool:

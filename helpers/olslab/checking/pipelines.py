@@ -16,7 +16,7 @@ import numpy as np
 from olslab.arrays import Array
 from olslab.checking.answers import Answers, Reply
 from olslab.checking.functions import broken_rule, error_evidence, usual_fault
-from olslab.checking.inputs import pack
+from olslab.checking.inputs import pack_large, unpack_large
 from olslab.checking.verdict import Status, Verdict
 
 if TYPE_CHECKING:
@@ -76,20 +76,42 @@ class PipelineQuestion(TypedDict):
     """`module:function` that gives the rehearsal's training rows and its new rows."""
 
 
-def probe(
-    fit: Callable[..., Any], _: dict[str, Any], train: pd.DataFrame, trials: dict[str, Any]
-) -> dict[str, Any] | None:
-    """Runs beside the learner's code. For each table of `trials`: the predictions, or the error."""
-    model = fit(train.copy())
+def probe(fit: Callable[..., Any], _: dict[str, Any], tables: str) -> dict[str, Any] | None:
+    """Runs beside the learner's code. For each trial's table: the predictions, or the error."""
+    train, trials = unpack_large(tables)
+    model = fit(train)
     if not hasattr(model, "predict"):
         return None
     found: dict[str, Any] = {}
     for name, table in trials.items():
         try:
-            found[name] = np.asarray(model.predict(table.copy()), dtype=float).ravel()
+            found[name] = np.asarray(model.predict(table), dtype=float).ravel()
         except Exception as error:
             found[name] = f"{type(error).__name__}: {error}"
     return found
+
+
+class Experiment:
+    """Two fits and the tables that each predicts for. They are the same for every answer."""
+
+    def __init__(self, question: PipelineQuestion, train: pd.DataFrame, new: pd.DataFrame) -> None:
+        self.name, self.target = question["name"], question["target"]
+        train, new = train.reset_index(drop=True), new.reset_index(drop=True)
+        self.actual = new[self.target].to_numpy(dtype=float)
+        rows, new_rows = train.drop(columns=self.target), new.drop(columns=self.target)
+        known = [own for own in rows if own not in question["unknown"]]
+        gappy = [own for own in known if rows[own].hasnans or new_rows[own].hasnans]
+        self.imputed = list(rows[gappy].select_dtypes("number"))
+        self.trials = _trials(rows, question["unknown"], gappy) | {"new": new_rows}
+        # A small fit to altered numbers shows what the model really learns from.
+        altered, usual = _spread(train, _ALTERED_ROWS), self.trials["usual"]
+        doubled = {self.target: 2 * altered[self.target]}
+        altered = altered.assign(**altered[self.imputed] * 1.01, **doubled)
+        fills = {f"fills of {own}": _fills(usual, own, rows, new_rows) for own in self.imputed}
+        self.altered_trials = {"usual": usual} | fills
+        # That fit comes first, in case the function fits a model that the notebook goes on using.
+        fits = [altered, self.altered_trials], [train, self.trials]
+        self.cases = [[pack_large(tables)] for tables in fits]
 
 
 class _Fit:
@@ -117,7 +139,8 @@ class _Fit:
 
 
 def judge(question: PipelineQuestion, answers: Answers) -> Verdict:
-    error = mean_absolute_error(question, answers, *pkgutil.resolve_name(question["data"])())
+    rehearsal = Experiment(question, *pkgutil.resolve_name(question["data"])())
+    error = mean_absolute_error(rehearsal, answers)
     if isinstance(error, Verdict):
         return error
     mark, score = question["pass_mark"], f"In the rehearsal, its MAE is {error:.4g}."
@@ -132,24 +155,10 @@ def judge(question: PipelineQuestion, answers: Answers) -> Verdict:
     return Verdict(Status.RECORDED, f"The grader will score your model on other rows.\n{advice}")
 
 
-def mean_absolute_error(
-    question: PipelineQuestion, answers: Answers, train: pd.DataFrame, new: pd.DataFrame
-) -> float | Verdict:
-    """The model's error on `new`, whose target it never sees, or the fault that it has."""
-    name, target = question["name"], question["target"]
-    rows, new_rows = train.drop(columns=target), new.drop(columns=target)
-    known = [own for own in rows if own not in question["unknown"]]
-    gappy = [own for own in known if rows[own].hasnans or new_rows[own].hasnans]
-    numbers = list(rows[gappy].select_dtypes("number"))
-    trials = _trials(rows, question["unknown"], gappy) | {"new": new_rows}
-    # A small fit to altered numbers shows what the model really learns from.
-    altered = _spread(train, _ALTERED_ROWS)
-    altered = altered.assign(**altered[numbers] * 1.01, **{target: 2 * altered[target]})
-    fills = {own: _fills(trials["usual"], own, rows, new_rows) for own in numbers}
-    others = {"usual": trials["usual"]} | {f"fills of {own}": fills[own] for own in numbers}
-    # That fit comes first, in case the function fits a model that the notebook goes on using.
-    first, reply = answers.probe(PROBE, name, [pack([altered, others]), pack([train, trials])])
-    if verdict := broken_rule(name, [], [reply]):
+def mean_absolute_error(experiment: Experiment, answers: Answers) -> float | Verdict:
+    """The model's error on the new rows, whose target it never sees, or the fault that it has."""
+    first, reply = answers.probe(PROBE, experiment.name, experiment.cases)
+    if verdict := broken_rule(experiment.name, [], [reply]):
         return verdict
     if reply.trouble:
         named = [
@@ -157,11 +166,11 @@ def mean_absolute_error(
         ]
         mistake, more = named[0] if named else usual_fault(reply, [])
         return Verdict(Status.WRONG, f"{mistake} {more}".strip(), error_evidence(reply), mistake)
-    got, actual = _Fit(reply, trials), new[target].to_numpy(dtype=float)
-    for fault, error in _faults(got, _Fit(first, others), target, actual, numbers):
+    got, altered = _Fit(reply, experiment.trials), _Fit(first, experiment.altered_trials)
+    for fault, error in _faults(experiment, got, altered):
         evidence = [("raised", error)] * bool(error)
         return Verdict(Status.WRONG, f"{fault} {_ADVICE[fault]}", evidence, fault)
-    return float(np.mean(np.abs(actual - got["new"])))
+    return float(np.mean(np.abs(experiment.actual - got["new"])))
 
 
 def _spread(rows: pd.DataFrame, about: int) -> pd.DataFrame:
@@ -193,7 +202,7 @@ def _fills(usual: pd.DataFrame, column: str, rows: pd.DataFrame, new: pd.DataFra
     files = [rows[column].to_numpy(float), np.r_[rows[column], new[column]]]
     leaked = [average(values) for values in files for average in (np.nanmean, np.nanmedian)]
     values = [np.nan, *np.outer(leaked, [1, 1 + 1e-6]).ravel()]
-    return usual.iloc[[0] * len(values)].assign(**{column: values})
+    return usual.iloc[[0] * len(values)].reset_index(drop=True).assign(**{column: values})
 
 
 def _is_filled_from_the_file(predictions: Array) -> bool:
@@ -202,15 +211,13 @@ def _is_filled_from_the_file(predictions: Array) -> bool:
     return bool(np.any(as_gap[::2] & ~as_gap[1::2]))
 
 
-def _faults(
-    got: _Fit, altered: _Fit, target: str, actual: Array, gappy: list[str]
-) -> Iterator[tuple[str, str]]:
+def _faults(experiment: Experiment, got: _Fit, altered: _Fit) -> Iterator[tuple[str, str]]:
     """Each fault and the error that shows it, the most basic first."""
     error = got.error("usual")
     if not got or error.startswith("NotFittedError"):
         yield NO_MODEL, error
     if got.fails("usual"):
-        yield TARGET if f"'{target}'" in error else ALL_COLUMNS, error
+        yield TARGET if f"'{experiment.target}'" in error else ALL_COLUMNS, error
     if not np.allclose(got["later"], got["usual"]):
         yield NOT_KNOWN, ""
     for trial, fault in (("gap", GAP), ("unseen", UNSEEN), ("new", NOT_NUMBERS)):
@@ -218,7 +225,7 @@ def _faults(
             yield fault, got.error(trial)
     with np.errstate(all="ignore"):
         as_given, *undone = (
-            np.median(np.abs(actual - own))
+            np.median(np.abs(experiment.actual - own))
             for own in (got["new"], np.exp(got["new"]), 10 ** got["new"])
         )
     if min(undone) < as_given / 2:
@@ -228,5 +235,6 @@ def _faults(
     alike = np.isclose(got["gap among few rows"], got["gap"][:_FEW_ROWS])
     if not alike[1:].all():
         yield OTHER_ROWS, got.error("gap among few rows")
-    if not alike[0] or any(_is_filled_from_the_file(altered[f"fills of {own}"]) for own in gappy):
+    fills = [altered[f"fills of {own}"] for own in experiment.imputed]
+    if not alike[0] or any(map(_is_filled_from_the_file, fills)):
         yield IMPUTER, ""

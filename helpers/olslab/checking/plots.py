@@ -15,6 +15,7 @@ PROBE = "olslab.checking.axes:probe"
 _TOLERANCE = 1e-6
 _AXES = ("horizontal", "vertical")
 _FEWEST_BARS = 3
+_NO_LINE, _MISPLACED_LINE = "A line is missing.", "A line is in the wrong place."
 
 
 class Content(TypedDict):
@@ -71,7 +72,7 @@ def judge(question: PlotQuestion, answers: Answers) -> Verdict:
     for case, plot, reply in zip(cases, drawn, replies, strict=True):
         if fault := _fault(plot, case["content"]):
             # On the wrong scale, a straight line is another curve.
-            if fault[0].startswith("A line is") and plot.scales != question["scales"]:
+            if fault[0] in (_NO_LINE, _MISPLACED_LINE) and plot.scales != question["scales"]:
                 fault = _frame_fault(plot, question["scales"]) or fault
             if reply.outside:
                 fault = usual_fault(reply, question["parameters"])
@@ -190,8 +191,8 @@ def _line_fault(plot: _Drawn, intercept: float, slope: float, count: int) -> tup
     )
     if len(plot.lines) < count:
         how = "`axhline`" if slope == 0 else "`plot` or `axline`"
-        return "A line is missing.", f"The plot needs {wanted}. Draw it with {how}."
-    return "A line is in the wrong place.", f"The plot needs {wanted}."
+        return _NO_LINE, f"The plot needs {wanted}. Draw it with {how}."
+    return _MISPLACED_LINE, f"The plot needs {wanted}."
 
 
 def _frame_fault(plot: _Drawn, scales: list[str]) -> tuple[str, str] | None:

@@ -73,10 +73,6 @@ def same(got: Plain, expected: Plain, rtol: float, atol: float) -> bool:
 
     Where both sides have labels, the values are matched by label, and otherwise by position.
     """
-    labels, wanted = labels_of(got), labels_of(expected)
-    if labels is not None and wanted is not None:
-        got, expected = in_order(labels, _entries(got), wanted), _entries(expected)
-        return got is not None and same(got, expected, rtol, atol)
     if isinstance(expected, float):
         while isinstance(got, list) and len(got) == 1:
             got = got[0]
@@ -85,6 +81,10 @@ def same(got: Plain, expected: Plain, rtol: float, atol: float) -> bool:
         if math.isfinite(expected):
             return abs(got - expected) <= atol + rtol * abs(expected)
         return str(got) == str(expected)
+    labels, wanted = labels_of(got), labels_of(expected)
+    if labels is not None and wanted is not None:
+        got, expected = in_order(labels, _entries(got), wanted), _entries(expected)
+        return got is not None and same(got, expected, rtol, atol)
     if isinstance(expected, list):
         if not isinstance(got, list) or len(got) != len(expected):
             return False

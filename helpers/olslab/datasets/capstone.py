@@ -4,12 +4,13 @@ This file reveals the capstone's answers.
 """
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
 
 from olslab.arrays import Array
-from olslab.keys import random_for
+from olslab.keys import normal_key, random_for
 from olslab.least_squares import fit
 
 ORDER_FEATURES = ["distance_km", "load_kg", "floors"]
@@ -104,6 +105,12 @@ def depot(key: str) -> Depot:
 
 def case(key: str) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The archive of 26 weeks, and a snapshot of the last four as they were at dispatch."""
+    archive, snapshot = _case(normal_key(key))
+    return archive.copy(), snapshot.copy()
+
+
+@lru_cache(maxsize=1)  # Most of the lesson's exercises need it.
+def _case(key: str) -> tuple[pd.DataFrame, pd.DataFrame]:
     faults, random = depot(key), random_for(key, "capstone archive")
     archive = faults.trips(random, np.repeat(np.arange(DAYS), ORDERS_A_DAY))
     n = len(archive)
@@ -134,16 +141,16 @@ def memo_misses(key: str) -> dict[str, Array]:
     Practice data that is already handed out refers to this function and to its first three keys.
     """
     archive, snapshot = case(key)
-    X, y, early = archive[COLUMNS].to_numpy(), archive["minutes"].to_numpy(), archive["day"]
-    early = early.to_numpy() < SNAPSHOT_BEGINS
+    X, logged = (_matrix(table, COLUMNS) for table in (archive, snapshot))
+    y, early = archive["minutes"].to_numpy(), archive["day"].to_numpy() < SNAPSHOT_BEGINS
     model, minutes = fit(X[early], y[early]), snapshot["minutes"].to_numpy()
     return {
         "archived": y[~early] - model.predict(X[~early]),
-        "logged": minutes - model.predict(snapshot[COLUMNS]),
+        "logged": minutes - model.predict(logged),
         "flat": minutes - y[early].mean(),
-        "unmatched": y[~early] - model.predict(snapshot[COLUMNS]),
-        "trained_on_all": minutes - fit(X, y).predict(snapshot[COLUMNS]),
-        "trained_on_snapshot": fit(snapshot[COLUMNS], minutes).residuals,
+        "unmatched": y[~early] - model.predict(logged),
+        "trained_on_all": minutes - fit(X, y).predict(logged),
+        "trained_on_snapshot": fit(logged, minutes).residuals,
         "baseline_in_training": y[early] - y[early].mean(),
         "baseline_from_all": minutes - y.mean(),
     }
@@ -155,5 +162,10 @@ def change(key: str) -> dict[str, Array]:
     return {
         "monday": np.array(depot(key).change_day),
         "day": archive["day"].to_numpy(),
-        "valid": (archive[ORDER_FEATURES].to_numpy() <= HIGH).all(axis=1),
+        "valid": (_matrix(archive, ORDER_FEATURES) <= HIGH).all(axis=1),
     }
+
+
+def _matrix(table: pd.DataFrame, columns: list[str]) -> Array:
+    """Several times as fast as `table[columns]`, which the grader would run for each learner."""
+    return np.array([table[name].to_numpy() for name in columns]).T
