@@ -95,7 +95,7 @@ class _Grading:
 
     def _already_graded(self) -> dict[str, str]:
         """Higher limits are a reason to grade again. Lower ones must not take marks away."""
-        in_gradebook = self._sheet.marks()
+        in_gradebook = self._sheet.graded_students()
         return {
             student: outcome.fingerprint
             for student, outcome in self._earlier.items()
@@ -106,7 +106,7 @@ class _Grading:
         }
 
     def _jobs(self) -> Iterator[tuple[str, Job]]:
-        template = self._template
+        template, is_first = self._template, True
         for student in self._run.students:
             try:
                 timestamp = submitted_at(self._course, self._sheet.lesson, student)
@@ -119,10 +119,25 @@ class _Grading:
             if self._done.get(student) == digest:
                 self._bar.update()
                 continue
-            if not self._run.graded and not self._started:
-                _work_out_hidden_cases(template)
             self._started[student] = timestamp, digest, self._marked_elsewhere(student, job)
+            if cause := self._still_unreadable(student, job):
+                self._keep(student, Graded(Outcome(unreadable=cause)))
+                continue
+            if is_first:
+                _work_out_hidden_cases(template)
+                is_first = False
             yield student, job
+
+    def _still_unreadable(self, student: str, job: Job) -> str:
+        """Every run tries such work again, which needs neither the specs nor a worker."""
+        if (earlier := self._earlier.get(student)) and earlier.unreadable:
+            try:
+                answer_digests(job)
+            except UnreadableError as error:
+                return str(error)
+            except Exception:  # The worker meets it too, and reports it.
+                pass
+        return ""
 
     def _marked_elsewhere(self, student: str, job: Job) -> dict[str, str]:
         """Plain nbgrader leaves no outcome, but its graded copy shows what it marked."""
