@@ -516,6 +516,34 @@ by_category[by_category["count"] >= 30].nlargest(4, "median")
 
 # %% [markdown]
 r"""
+A median does not show how much the foods of one category differ. A **box plot** shows that, for several groups side by side.
+
+- The line inside each box is the median.
+- The box holds the middle half of the values, from the row `25%` of `describe` to the row `75%`. Its height is the **interquartile range**.
+- Each line above or below the box ends at the last value that is within 1.5 box heights of the box. Values further away are drawn as points.
+
+`isin` makes a mask of the rows whose value is in a list. pandas adds a heading of its own, which `suptitle` replaces.
+"""
+
+# %% alt="Box plots of energy for four kinds of food. Bread has a short box near 270 kcal, and cheese a tall box from 274 to 393. Candy has a short box near 375, with many points far above and below it. Biscuits are highest, near 470."
+four = ["Breads & Buns", "Candy", "Cheese", "Cookies & Biscuits"]
+chosen = distinct[distinct["category"].isin(four)]
+
+fig, ax = plt.subplots(layout="constrained")
+chosen.boxplot("kcal", by="category", ax=ax, color="C0", grid=False)
+ax.set(xlabel="", ylabel="energy (kcal per 100 g)", title="")
+fig.suptitle("Similar medians can hide different spreads")
+plt.show()
+
+# %% [markdown]
+r"""
+Cheese and candy have similar medians, but the box of cheese is twice as tall. Candy has many values far from its box. Those points are unusual for their group, but that does not prove them wrong. Read their rows before you remove any.
+
+A box plot also helps after a fit. Draw the residuals by category, and look for a box that lies above or below zero. The model predicts too little or too much for that category.
+"""
+
+# %% [markdown]
+r"""
 ### Exercise: Compute the mean of each group
 
 Return the mean of the column named `column`, for each value of the column named `by`. The result is a Series with the groups as its index. Skip missing values in `column`, and rows whose group is missing. A missing value in any other column does not matter.

@@ -270,3 +270,18 @@ def test_none_is_read_as_missing_unless_told_otherwise():
     assert pd.read_csv(io.StringIO(text))["kind"].isna().all()
     told = pd.read_csv(io.StringIO(text), keep_default_na=False, na_values=[""])
     assert told["kind"].isna().tolist() == [False, False, True]
+
+
+def test_what_the_box_plot_shows(shown):
+    kcal = {name: own.dropna() for name, own in shown["distinct"].groupby("category")["kcal"]}
+    bread, candy, cheese, biscuits = (kcal[name] for name in shown["four"])
+    assert [own.median() for own in (bread, candy, cheese, biscuits)] == [267, 375, 357, 467]
+    assert np.percentile(cheese, [25, 75]).tolist() == [274, 393]
+    assert stats.iqr(cheese) / stats.iqr(candy) == pytest.approx(2)
+
+    low, high = np.percentile(candy, [25, 75]) + 1.5 * stats.iqr(candy) * np.array([-1, 1])
+    drawn = candy.to_frame().boxplot(ax=plt.subplots()[1], return_type="dict")
+    plt.close("all")
+    inside = candy[candy.between(low, high)]
+    assert [cap.get_ydata()[0] for cap in drawn["caps"]] == [inside.min(), inside.max()]
+    assert len(drawn["fliers"][0].get_ydata()) == len(candy) - len(inside) > 20
