@@ -29,7 +29,7 @@ def test_start_restores_what_is_missing_and_overwrites_nothing(tmp_path, monkeyp
     first.write_text("my work")
     last.unlink()
     monkeypatch.chdir("my-course")
-    olslab("start", "--copy-only")
+    assert "Copied 1 notebook to" in olslab("start", "--copy-only")
     assert first.read_text() == "my work"
     assert sorted(first.parent.glob("*.ipynb")) == notebooks
     assert (first.parent / "glossary.md").exists() and (first.parent / "help.md").exists()

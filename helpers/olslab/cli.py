@@ -7,6 +7,7 @@ import click
 from olslab.commands import Commands
 from olslab.lessons import COURSE, copy_lessons
 from olslab.reviewing.command import review_command
+from olslab.text import counted
 
 _USUAL_FOLDER = Path("my-course")
 _folder = click.argument("folder", metavar="[DIR]", required=False, type=click.Path(path_type=Path))
@@ -31,7 +32,7 @@ def start(folder: Path | None, no_browser: bool, copy_only: bool) -> None:
     folder = _working_folder(folder)
     copies = copy_lessons(folder)
     new = [name for name in copies.new if name.suffix == ".ipynb"]
-    done = f"Copied {len(new)} notebooks to" if new else "Your notebooks are in"
+    done = f"Copied {counted(len(new), 'notebook')} to" if new else "Your notebooks are in"
     click.echo(f"{done} {folder.resolve()}")
     for name in copies.refreshed:
         click.echo(f"Refreshed {name}, which the course has corrected.")

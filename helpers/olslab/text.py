@@ -42,6 +42,10 @@ def decode(data: bytes) -> Decoded:
     return Decoded(match, match.bom, guess)
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
 def some_of(names: Sequence[object], most: int = 8) -> str:
     return ", ".join(map(str, names[:most])) + ", …" * (len(names) > most)
 

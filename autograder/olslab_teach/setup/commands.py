@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from olslab.text import counted
 from olslab_teach.options import PATH, course_option
 
 
@@ -22,7 +23,7 @@ def init(folder: Path, lessons: tuple[str, ...], like: Path | None) -> None:
     from olslab_teach.setup.create import create_course
 
     count = len(create_course(folder, lessons, Course(like) if like else None))
-    click.echo(f"Made a course of {count} lesson{'s' * (count != 1)} in {folder.resolve()}")
+    click.echo(f"Made a course of {counted(count, 'lesson')} in {folder.resolve()}")
     click.echo("Set its due dates, points and pass mark in course.toml there.")
 
 

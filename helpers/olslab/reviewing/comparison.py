@@ -14,7 +14,8 @@ from olslab.reviewing.finding import Table
 from olslab.reviewing.result import Review
 from olslab.reviewing.subject import Subject
 from olslab.reviewing.units import in_own_units, own_units
-from olslab.reviewing.wording import counted, listed, number
+from olslab.reviewing.wording import listed, number
+from olslab.text import counted
 
 
 @dataclass(frozen=True, repr=False)

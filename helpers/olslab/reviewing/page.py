@@ -5,6 +5,7 @@ import warnings
 from typing import TYPE_CHECKING
 
 from olslab.reviewing import wording
+from olslab.text import counted
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -31,7 +32,7 @@ def _templates() -> "Environment":
     for format_ in (
         wording.number,
         wording.listed,
-        wording.counted,
+        counted,
         wording.r_squared,
         wording.p_value,
     ):

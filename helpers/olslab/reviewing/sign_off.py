@@ -10,7 +10,8 @@ import pandas as pd
 
 from olslab.reviewing import page
 from olslab.reviewing.finding import Table
-from olslab.reviewing.wording import counted, number
+from olslab.reviewing.wording import number
+from olslab.text import counted
 
 if TYPE_CHECKING:
     from olslab.reviewing.result import Review

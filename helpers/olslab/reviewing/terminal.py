@@ -6,8 +6,8 @@ import textwrap
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from olslab.reviewing.wording import counted, listed, number, p_value, r_squared
-from olslab.text import one_line
+from olslab.reviewing.wording import listed, number, p_value, r_squared
+from olslab.text import counted, one_line
 
 if TYPE_CHECKING:
     from olslab.reviewing.comparison import Comparison

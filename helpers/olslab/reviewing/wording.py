@@ -25,10 +25,6 @@ def times(ratio: float) -> str:
     return "over 1,000 times" if ratio > 1000 else f"{number(ratio, 2)} times"
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def listed(items: Iterable[object], most: int = 6, total: int = 0) -> str:
     """`total` is their number, if `items` are only the first of them."""
     words = [str(item) for item in items]

@@ -3,7 +3,7 @@
 from zoneinfo import ZoneInfo
 
 from olslab.errors import InputError
-from olslab.text import some_of
+from olslab.text import counted, some_of
 from olslab_teach.cohort import platforms
 from olslab_teach.cohort.collecting.filing import read_receipt
 from olslab_teach.cohort.people.moving import hand_over, has_work
@@ -27,7 +27,7 @@ def enrol(
         before = len(people.students)
         rows = people.enrol(roster.rows)
         new = len(people.students) - before
-        said = [f"Roster: {len(roster.rows)} students, {new} of them new."]
+        said = [f"Roster: {counted(len(roster.rows), 'student')}, {new} of them new."]
         decisions = people.decisions
         if removed := [own for own in rows if decisions.is_removed(own)]:
             said.append(f"  These are on it, but stay removed: {some_of(removed)}.")

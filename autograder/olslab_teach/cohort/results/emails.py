@@ -8,7 +8,7 @@ from email.message import EmailMessage
 from pathlib import Path
 from urllib.parse import quote
 
-from olslab.text import one_line, some_of
+from olslab.text import counted, one_line, some_of
 from olslab_teach.cohort.results.pages import written_pages
 from olslab_teach.cohort.results.student_results import LessonResults, Person, State, StudentResult
 from olslab_teach.course import Course, write_whole
@@ -41,7 +41,7 @@ def write_emails(course: Course, lessons: Sequence[LessonResults], folder: Path)
         name = re.sub(r"[^\w.@-]", lambda sign: quote(sign[0], safe=""), person.id) + ".eml"
         write_whole(folder / name, bytes(_draft(course, person, own)))
         earlier.discard(name)
-    said = [f"Wrote {len(work)} draft{'s' * (len(work) != 1)} in {folder}. Nothing was sent."]
+    said = [f"Wrote {counted(len(work), 'draft')} in {folder}. Nothing was sent."]
     if lacking := [person.id for person in work if not address_of(person)]:
         said.append(
             f"These have no usable address, so their drafts have no recipient: {', '.join(lacking)}"

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from olslab.errors import InputError
+from olslab.text import counted
 from olslab_teach.cohort.platforms.base import GradeRequest, Platform
 from olslab_teach.cohort.platforms.worksheet import Worksheet, attach
 from olslab_teach.cohort.results.emails import write_emails
@@ -63,7 +64,8 @@ def export(
             table = platform.grades(GradeRequest(gradebook, noted, exercises, assignment))
             if flagged := len({student for own in flags for student in own}):
                 table.notes.append(
-                    f"The column `note` shows work in common for {flagged} students. {CAUTION}"
+                    f"The column `note` shows work in common for {counted(flagged, 'student')}. "
+                    + CAUTION
                 )
         write_sheet(output, table.header, table.rows, for_upload=platform.has_assignments)
         for lesson in lessons:

@@ -15,8 +15,9 @@ from olslab.reviewing import columns
 from olslab.reviewing.columns import Column
 from olslab.reviewing.subject import OtherRows, Subject
 from olslab.reviewing.terms import find_terms
-from olslab.reviewing.wording import counted, listed, named, rows_named
+from olslab.reviewing.wording import listed, named, rows_named
 from olslab.tables import find_column, holds_dates
+from olslab.text import counted
 
 MOST_ROWS = 5_000_000
 MOST_COLUMNS = 500

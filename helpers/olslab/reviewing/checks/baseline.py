@@ -8,7 +8,8 @@ from olslab.reviewing import figures, thresholds
 from olslab.reviewing.finding import Account, Purpose, Rule, Status, grade
 from olslab.reviewing.regression import f_test, ratio
 from olslab.reviewing.subject import Subject, shared
-from olslab.reviewing.wording import counted, number, percent, r_squared
+from olslab.reviewing.wording import number, percent, r_squared
+from olslab.text import counted
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,8 @@ from olslab.reviewing.finding import Account, Rule, Status, Table, grade
 from olslab.reviewing.methods.extremes import beyond_edge
 from olslab.reviewing.regression import LeastSquares, row_squares
 from olslab.reviewing.subject import Subject
-from olslab.reviewing.wording import counted, listed, moment, number, percent, rows_named
+from olslab.reviewing.wording import listed, moment, number, percent, rows_named
+from olslab.text import counted
 
 _MOST_LISTED, _MOST_SHOWN = 1000, 10
 _COMBINED = "the combination of values is new"

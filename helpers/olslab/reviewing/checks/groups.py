@@ -12,7 +12,8 @@ from olslab.reviewing.columns import Column
 from olslab.reviewing.finding import Account, Purpose, Rule, Skip, Status, grade, noise
 from olslab.reviewing.methods.clusters import group_columns, intraclass
 from olslab.reviewing.subject import Subject, shared
-from olslab.reviewing.wording import counted, number, percent, times
+from olslab.reviewing.wording import number, percent, times
+from olslab.text import counted
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,8 @@ from olslab.reviewing.methods.leaks import Leak, find_leak
 from olslab.reviewing.methods.outliers import clean_sample
 from olslab.reviewing.regression import correlation
 from olslab.reviewing.subject import Subject
-from olslab.reviewing.wording import counted, named, percent, rows_named
+from olslab.reviewing.wording import named, percent, rows_named
+from olslab.text import counted
 
 _MOST_LISTED = 1000
 

@@ -10,7 +10,8 @@ from olslab.reviewing.columns import Column
 from olslab.reviewing.finding import Account, Rule, Status, grade
 from olslab.reviewing.regression import welch_test
 from olslab.reviewing.subject import Subject
-from olslab.reviewing.wording import counted, listed, number, percent, rows_named
+from olslab.reviewing.wording import listed, number, percent, rows_named
+from olslab.text import counted
 
 _CODES = {
     sign * (10**digits - less) for sign in (1, -1) for digits in range(2, 8) for less in (1, 2)

@@ -10,7 +10,8 @@ from olslab.reviewing.finding import Account, Rule, Skip, Status, grade
 from olslab.reviewing.methods.duplicates import row_keys
 from olslab.reviewing.regression import ratio, rms, t_test, welch_test
 from olslab.reviewing.subject import Subject
-from olslab.reviewing.wording import counted, listed, number, percent, rows_named, times
+from olslab.reviewing.wording import listed, number, percent, rows_named, times
+from olslab.text import counted
 
 
 @dataclass(frozen=True)

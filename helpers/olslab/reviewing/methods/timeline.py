@@ -7,7 +7,7 @@ from olslab.reviewing.finding import Skip, noise
 from olslab.reviewing.methods.outliers import outlying_rows
 from olslab.reviewing.subject import Subject, shared
 from olslab.reviewing.thresholds import FEWEST_TIMES
-from olslab.reviewing.wording import counted
+from olslab.text import counted
 
 _RUN = 4
 

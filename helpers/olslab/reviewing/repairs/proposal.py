@@ -18,7 +18,8 @@ from olslab.reviewing.repairs.search import search_shape
 from olslab.reviewing.repairs.steps import Step
 from olslab.reviewing.subject import Subject
 from olslab.reviewing.units import in_own_units, own_units
-from olslab.reviewing.wording import counted, listed, number, rows_named
+from olslab.reviewing.wording import listed, number, rows_named
+from olslab.text import counted
 
 _SHAPE = "nonlinearity", "heteroscedasticity", "tails", "outliers"
 # These need the predictions for other rows, which only a new review makes.

@@ -12,7 +12,8 @@ from olslab.reviewing.formulas import ModelFormula, plain_formula, portable, quo
 from olslab.reviewing.methods.curves import Candidate, natural_spline
 from olslab.reviewing.subject import Subject
 from olslab.reviewing.terms import Term, find_terms
-from olslab.reviewing.wording import counted, listed, named
+from olslab.reviewing.wording import listed, named
+from olslab.text import counted
 
 _LOG = "take the logarithm of "
 _SPLINE_SIZES, _ROWS_A_KNOT = (4, 6, 9, 14), 8
