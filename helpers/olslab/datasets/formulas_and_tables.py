@@ -1,6 +1,6 @@
 """Each learner's own samples of real data for lesson 11, and the numbers in their tables."""
 
-from functools import cache, lru_cache
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -18,6 +18,13 @@ def _flights() -> pd.DataFrame:
     return flights.assign(thousands=flights["distance"] / 1000)
 
 
+@cache
+def _penguins() -> tuple[pd.DataFrame, list[Array]]:
+    """The table, and the positions of each species' rows."""
+    birds = penguins().rename(columns={"body_mass_g": "mass", "bill_length_mm": "bill"})
+    return birds[["species", "bill", "mass"]], list(birds.groupby("species").indices.values())
+
+
 def my_flights(key: str) -> pd.DataFrame:
     """Between 40 and 60 of the flights, with the distance in `thousands` of miles."""
     flights, random = _flights(), random_for(key, "my flights")
@@ -27,13 +34,10 @@ def my_flights(key: str) -> pd.DataFrame:
 
 def my_penguins(key: str) -> pd.DataFrame:
     """Forty penguins of each species, with `mass` in g and the length of the `bill` in mm."""
-    birds = penguins().rename(columns={"body_mass_g": "mass", "bill_length_mm": "bill"})
-    random = random_for(key, "my penguins")
-    rows = [random.permutation(own.index)[:40] for _, own in birds.groupby("species")]
-    return birds.loc[np.sort(np.concatenate(rows)), ["species", "bill", "mass"]]
+    (birds, species), random = _penguins(), random_for(key, "my penguins")
+    return birds.take(np.sort(np.concatenate([random.permutation(own)[:40] for own in species])))
 
 
-@lru_cache
 def flight_numbers(key: str) -> dict[str, Array | float]:
     """From the table of `arr_delay ~ dep_delay + thousands`, in the order of its rows."""
     sample = my_flights(key)
@@ -49,11 +53,11 @@ def flight_numbers(key: str) -> dict[str, Array | float]:
     }
 
 
-@lru_cache
 def penguin_numbers(key: str) -> dict[str, float]:
     """The coefficients of `mass ~ bill * species`."""
+    species, bill, mass = (column.to_numpy() for _, column in my_penguins(key).items())
     adelie, chinstrap, gentoo = (
-        fit(own["bill"], own["mass"]) for _, own in my_penguins(key).groupby("species")
+        fit(bill[species == own], mass[species == own]) for own in np.unique(species)
     )
     return {
         "intercept": adelie.intercept,
