@@ -21,8 +21,6 @@ from olslab_teach.sandbox.limits import Limits
 from olslab_teach.sandbox.settings import Settings
 
 _Serve = Callable[[IO[bytes], IO[bytes]], None]
-# With Python's own 700, imports and short runs spend much of their time in the collector.
-_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 def main(settings: Settings) -> None:
@@ -35,7 +33,7 @@ def main(settings: Settings) -> None:
 
 
 def _prepare(backend: Backend) -> _Serve:
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    gc.disable()  # Imports make many objects and little garbage.
     # Loaded only now: a process that has threads cannot enter a user namespace.
     from olslab_teach.sandbox import runner
     from olslab_teach.sandbox.warm_up import warm_up
@@ -51,6 +49,7 @@ def _prepare(backend: Backend) -> _Serve:
     warm_up()
     backend.remove_scratch()
     gc.freeze()  # So that a child's collector does not touch, and thereby copy, the warm pages.
+    gc.enable()
     runner.silence_standard_streams()
     return runner.serve
 
