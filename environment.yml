@@ -5,8 +5,8 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11
+  - alembic>=1.13
   - anywidget>=0.9.18
-  - beautifulsoup4>=4.13
   - charset-normalizer>=3.4
   - click>=8.2
   - filelock>=3.18

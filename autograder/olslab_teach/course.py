@@ -8,12 +8,13 @@ from pathlib import Path
 
 from nbgrader.api import Gradebook
 from nbgrader.coursedir import CourseDirectory
+from nbgrader.dbutil import ALEMBIC_DIR
+from sqlalchemy import NullPool, create_engine, inspect
 from sqlalchemy.exc import DatabaseError
 from traitlets.config import Config
 
 from olslab.errors import InputError
 from olslab.files import replacing
-from olslab.launch import activate_installation
 from olslab_teach import catalogue
 from olslab_teach.configuration import CONFIG_FILE, load_config
 from olslab_teach.locking import locked
@@ -88,13 +89,15 @@ class Course:
     def gradebook(self, *, create: bool = False) -> Iterator[Gradebook]:
         """nbgrader's gradebook. A lost one is replaced only if `create` says so."""
         file = self.gradebook_file
-        if not create and file and not (file.exists() and file.stat().st_size):
+        is_there = file and file.exists() and file.stat().st_size
+        if not create and file and not is_there:
             raise InputError(
                 f"{file}, which holds the marks, is missing or empty. Restore it from a backup. To "
                 "start a new one, without the manual marks, run `olslab-teach update LESSON...`."
             )
-        activate_installation()  # nbgrader runs the alembic program to make a new gradebook.
         try:
+            if not is_there:
+                _record_schema_version(self.layout.db_url)
             with Gradebook(self.layout.db_url, self.layout.course_id) as gradebook:
                 yield gradebook
         except DatabaseError as error:
@@ -110,6 +113,16 @@ class Course:
 
     def _step(self, step: str) -> str:
         return str(getattr(self.layout, f"{step}_directory"))
+
+
+def _record_schema_version(db_url: str) -> None:
+    """For an empty database. nbgrader would run the alembic program, which takes seconds."""
+    with create_engine(db_url, poolclass=NullPool).begin() as connection:
+        if not inspect(connection).get_table_names():
+            from alembic.migration import MigrationContext
+            from alembic.script import ScriptDirectory
+
+            MigrationContext.configure(connection).stamp(ScriptDirectory(ALEMBIC_DIR), "head")
 
 
 def unusable_gradebook(error: DatabaseError) -> InputError:

@@ -190,6 +190,25 @@ def test_a_course_that_plain_nbgrader_graded(course, own_lesson):
     assert "100%" in (course / "report.html").read_text(encoding="utf-8")
 
 
+def test_canvas_gets_the_page_as_a_notebook_with_formulas_as_tex(course):
+    typed = '<math alttext="mine"> </body> </math>'
+    collect(course, {f"ada_1_10_{NOTEBOOK}": work(small_reply=typed)})
+    teach("grade", "--course", course)
+    with Course(course).gradebook() as gradebook:
+        (student,) = gradebook.students
+        comment = gradebook.find_comment(WRITTEN, LESSON, LESSON, student.id)
+        comment.manual_comment = r'Both $a<b>c$ and $\text{"x" \& y}$ hold.'
+        gradebook.db.commit()
+    options = "--format", "canvas", "--output", course / "out.csv", "--feedback", course / "out.zip"
+    teach("export", "--course", course, *options)
+    with zipfile.ZipFile(course / "out.zip") as archive:
+        (cell,) = nbformat.reads(archive.read(*archive.namelist()).decode(), 4).cells
+    shown = BeautifulSoup(cell.source, "html.parser")
+    formulas = [own.text for own in shown.select(".mathjax_process")]
+    assert formulas == ["$a<b>c$", r'$\text{"x" \& y}$']
+    assert typed in shown.text and " hold." in shown.text and not shown.select("math, style")
+
+
 def test_outputs_cannot_overwrite_the_course(graded):
     for command in ("export", "report"):
         options = "--course", graded, "--output", graded / "gradebook.db"

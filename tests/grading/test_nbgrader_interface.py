@@ -56,6 +56,13 @@ def test_the_late_plugin_can_be_asked_alone():
     assert list(asked) == ["student_id", "score", "total_seconds_late"], "Adapt settle_penalties."
 
 
+@pytest.mark.slow
+def test_a_new_gradebook_has_the_version_that_nbgrader_gives_it(course):
+    with course.gradebook() as gradebook:
+        ours = gradebook.db.scalars(sql.text("select version_num from alembic_version")).all()
+    assert ours == [api.get_alembic_version().strip()], "Adapt _record_schema_version."
+
+
 def test_a_lessons_cells_are_saved_all_or_none(course, monkeypatch):
     def full(*_, **__):
         raise OSError(28, "No space left on device")

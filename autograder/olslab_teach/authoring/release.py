@@ -6,7 +6,13 @@ from typing import Any
 
 from nbformat import NotebookNode
 from nbgrader.converters import GenerateAssignment
-from nbgrader.preprocessors import ClearMarkScheme, ClearSolutions, InstantiateTests, SaveCells
+from nbgrader.preprocessors import (
+    CheckCellMetadata,
+    ClearMarkScheme,
+    ClearSolutions,
+    InstantiateTests,
+    SaveCells,
+)
 from nbgrader.utils import is_solution
 from traitlets import default
 
@@ -57,7 +63,13 @@ class ClearRubrics(ClearMarkScheme):
 
 
 _OURS = {ClearSolutions: GiveStarters, ClearMarkScheme: ClearRubrics}
-GENERATE: list[Any] = [_OURS.get(step, step) for step in GenerateAssignment.preprocessors.default()]
+_THEIRS = GenerateAssignment.preprocessors.default()
+GENERATE: list[Any] = [
+    _OURS.get(step, step)
+    for place, step in enumerate(_THEIRS)
+    # This check is slow, and only new checksums come between it and its repeat.
+    if step is not CheckCellMetadata or step not in _THEIRS[:place]
+]
 """The steps of `nbgrader generate_assignment` in an olslab course."""
 
 

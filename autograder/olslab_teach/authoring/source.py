@@ -2,10 +2,11 @@
 
 import re
 from collections import Counter
+from functools import lru_cache
 from typing import Any
 
 from nbformat import NotebookNode
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from nbformat.v4 import new_notebook
 
 from olslab.errors import InputError
 from olslab.keys import KEY_CELL, KEY_VARIABLE
@@ -56,17 +57,15 @@ def source_notebook(lesson: Lesson) -> NotebookNode:
 
 def lesson_cells(lesson: Lesson) -> list[NotebookNode]:
     """The cells as they are written, with the exercises' headings, rules and tests."""
-    import jupytext  # Slow to import, and grading needs none of it.
-
     cells: list[NotebookNode] = []
     done: list[str] = []
     settings = lesson.settings
-    for cell in jupytext.reads(lesson.text.read_text(encoding="utf-8-sig"), "py:percent").cells:
+    for cell in _parsed(lesson.text.read_text(encoding="utf-8-sig")):
         _check_options(lesson, cell)
         name = cell.metadata.get("answer")
         if name is None:
-            new_cell = new_code_cell if cell.cell_type == "code" else new_markdown_cell
-            cells.append(new_cell(_IMPORT.sub(_IMPORT_WITH_ADVICE, cell.source.strip("\n"))))
+            text = _IMPORT.sub(_IMPORT_WITH_ADVICE, cell.source.strip("\n"))
+            cells.append(_new_cell(text, is_code=cell.cell_type == "code"))
             if "alt" in cell.metadata:
                 cells[-1].metadata["alt"] = cell.metadata["alt"]
         elif cell.cell_type == "markdown":
@@ -74,7 +73,7 @@ def lesson_cells(lesson: Lesson) -> list[NotebookNode]:
             worth = f"{_points(points)}, marked by a person" if points else _points(points)
             cells[-1].source += f"\n\n*{worth}.*"
             _tag(cells[-1], f"{name}_question", locked=True)
-            answer = new_markdown_cell(cell.source.strip("\n"))
+            answer = _new_cell(cell.source.strip("\n"), is_code=False)
             cells.append(_tag(answer, name, solution=True, grade=True, points=points))
         elif name == KEY_CELL:
             starter = [f'{KEY_VARIABLE} = ""  # your name, between the quotes']
@@ -85,7 +84,7 @@ def lesson_cells(lesson: Lesson) -> list[NotebookNode]:
             points = settings.points_of(name, exercise.points)
             _finish_statement(cells, exercise, _number(lesson, len(done)), points)
             partly = f", part_of={points!r}" if settings.partial_credit else ""
-            test = new_code_cell(_TEST.format(lesson=lesson.name, name=name, partly=partly))
+            test = _new_cell(_TEST.format(lesson=lesson.name, name=name, partly=partly))
             cells.append(_answer_cell(name, cell.source, exercise.starter()))
             cells.append(_tag(test, f"{name}_test", grade=True, locked=True, points=points))
         else:
@@ -96,6 +95,22 @@ def lesson_cells(lesson: Lesson) -> list[NotebookNode]:
     if done and not re.search(r"^import olslab\b", code.partition("olslab.check(")[0], re.M):
         raise InputError(f"{lesson.name}: its checks need a code cell with `import olslab` first.")
     return cells
+
+
+@lru_cache(maxsize=32)
+def _parsed(text: str) -> tuple[NotebookNode, ...]:
+    """The cells are shared, so do not change them."""
+    import jupytext  # Slow to import, and grading needs none of it.
+
+    return tuple(jupytext.reads(text, "py:percent").cells)
+
+
+def _new_cell(source: str, *, is_code: bool = True) -> NotebookNode:
+    """nbformat's own functions validate each cell, which is far slower than a whole notebook."""
+    cell = NotebookNode(cell_type="markdown", metadata=NotebookNode(), source=source)
+    if is_code:
+        cell.update(cell_type="code", execution_count=None, outputs=[])
+    return cell
 
 
 def _check_options(lesson: Lesson, cell: NotebookNode) -> None:
@@ -127,7 +142,7 @@ def _answer_cell(name: str, source: str, starter: list[str]) -> NotebookNode:
     if STARTER_MARK not in source:
         marked = [f"{STARTER_MARK} {line}" for line in starter]
         source = source.replace(_BEGIN, "\n".join([_BEGIN, *marked]), 1)
-    return _tag(new_code_cell(source.strip("\n")), name, solution=True)
+    return _tag(_new_cell(source.strip("\n")), name, solution=True)
 
 
 def _finish_statement(

@@ -83,7 +83,7 @@ def restore_release(course: Course, lesson: str) -> list[str]:
 def _comes_from(name: str, released: bytes, source: Mapping[str, bytes]) -> bool:
     if name not in source or not name.endswith(".ipynb"):
         return released == source.get(name)
-    made = release_notebook(read_source(name, source[name]))
+    _, made = read_source(name, source[name])
     with suppress(ValueError, LookupError, TypeError):
         cells = json.loads(released)["cells"]
         texts = ["".join(cell["source"]) for cell in cells if not cell.get("outputs")]
@@ -101,14 +101,13 @@ def files_in(folder: Path) -> dict[str, bytes]:
     }
 
 
-def read_source(name: str, data: bytes) -> NotebookNode:
-    """A source notebook, once it is known that a learner's copy can be made of it."""
+def read_source(name: str, data: bytes) -> tuple[NotebookNode, NotebookNode]:
+    """A source notebook, and the learner's copy of it."""
     try:
         notebook = nbformat.reads(data.decode(), as_version=4)
-        release_notebook(notebook)
+        return notebook, release_notebook(notebook)
     except (ValueError, RuntimeError, nbformat.ValidationError) as error:
         raise InputError(f"{name} cannot be released: {error}") from None
-    return notebook
 
 
 def keep_copy(course: Course, path: Path) -> str:
@@ -132,7 +131,7 @@ def _put(files: Mapping[str, bytes | None], folder: Path) -> None:
 
 def _check(course: Course, lesson: str, path: Path) -> None:
     """nbgrader would find these faults too, but some only after it had written the gradebook."""
-    released = release_notebook(read_source(path.name, path.read_bytes()))
+    _, released = read_source(path.name, path.read_bytes())
     with course.gradebook() as gradebook:
         try:
             entry = gradebook.find_notebook(path.stem, lesson)

@@ -18,6 +18,7 @@ from olslab_teach.setup.generate import files_in, restore_release
 
 _TOP = "olslab-handout"
 _FOR_TEACHING_ONLY = {
+    "alembic",
     "filelock",
     "jupytext",
     "landlockpy",

@@ -67,7 +67,7 @@ def check_names(course: Course, lesson: catalogue.Lesson) -> None:
 
 def check_solutions(course: Course, lesson: catalogue.Lesson, notebook: bytes) -> None:
     """Grade the solutions, so that a spec which disagrees with them never reaches a learner."""
-    template = Template.of(read_source(lesson.text.name, notebook), lesson.own_specs)
+    template = Template.of(read_source(lesson.text.name, notebook)[0], lesson.own_specs)
     beside = course.folder("source", lesson.name)
     data = {path.name: path.read_bytes() for path in beside.glob("*") if path.is_file()}
     # The code is the instructor's own, and they may be on a machine that has no sandbox.

@@ -1,5 +1,6 @@
 """Canvas: its Download Submissions and Re-Upload Submissions, and its gradebook's CSV file."""
 
+import html
 import io
 import re
 import zipfile
@@ -8,7 +9,6 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 import nbformat
-from bs4 import BeautifulSoup
 from nbgrader.api import Gradebook
 
 from olslab.errors import InputError
@@ -29,6 +29,8 @@ _FILE_NAME = re.compile(
     r"(?:(?!LATE_|anon_)(?P<name>[^\s.]*?)_)??(?P<late>LATE_)?(?P<number>[1-9]\d*|anon_[^\W_]+)_"
     r"(?:(?P<upload>[1-9]\d*)_(?P<rest>.+)|(?P<page>(?:text|link)\.html))"
 )
+# Parsing each page took most of an export's time. On our pages, anyone's own < is escaped.
+_FORMULA = re.compile(r'<math [^>]*?alttext="([^"]*)".*?</math>', re.DOTALL)
 _HEADER = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section"]
 _NAMESAKES = "they share a name and have no Canvas id; give Canvas's gradebook export as --roster"
 _EXCUSED = "EX"
@@ -209,9 +211,11 @@ def _has_more_digits(title: str, topic: str) -> bool:
 
 def _as_markdown(page: bytes) -> str:
     """Running a text cell only shows it again. The page's styles would restyle JupyterLab."""
-    body = BeautifulSoup(page, "html.parser").body
-    assert body
-    for formula in body.find_all("math"):  # JupyterLab removes MathML, and typesets TeX.
-        formula.name, formula.string = "span", f"${formula['alttext']}$"
-        formula.attrs = {"class": "mathjax_process"}
-    return inert_block(body.decode_contents())
+    body = page.decode().partition("<body>")[2].rpartition("</body>")[0]
+    return inert_block(_FORMULA.sub(_as_tex, body))
+
+
+def _as_tex(formula: re.Match[str]) -> str:
+    """JupyterLab removes MathML, and typesets TeX."""
+    tex = html.escape(html.unescape(formula[1]), quote=False)
+    return f'<span class="mathjax_process">${tex}$</span>'
