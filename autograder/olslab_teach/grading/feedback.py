@@ -54,7 +54,7 @@ def entries(notebook: Json) -> Iterator[Entry]:
     section = title = last_text = ""
     entry: Entry | None = None
     for cell in notebook["cells"]:
-        roles, ours = (cell["metadata"].get(name, {}) for name in ("nbgrader", "olslab"))
+        roles, ours = cell["metadata"].get("nbgrader", {}), cell["metadata"].get("olslab", {})
         text, name = "".join(cell["source"]), roles.get("grade_id", "")
         if roles.get("solution") or roles.get("task") or (roles.get("grade") and not entry):
             if entry:
@@ -63,15 +63,16 @@ def entries(notebook: Json) -> Iterator[Entry]:
             title = ""
             if cell["cell_type"] != "code":
                 asked = last_text if roles.get("solution") else text
-                entry.question = _HEADING.sub("", _RUBRIC.sub("", asked))
-                entry.rubric = "\n".join(_RUBRIC.findall(asked))
-                if roles.get("solution"):
-                    entry.written = ours.get("text", text if _is_edited(cell) else "")
+                entry.question, entry.rubric = _question_and_rubric(asked)
+                if "text" in ours and roles.get("solution"):
+                    entry.written = ours["text"]
+                elif roles.get("solution"):
+                    entry.written = text if _is_edited(cell) else ""
             elif roles.get("solution"):
                 entry.code = text
         elif cell["cell_type"] == "markdown" and not ours.get("by_learner"):
             last_text = text
-            for level, heading in _HEADING.findall(_RUBRIC.sub("", text)):
+            for level, heading in _headings(text):
                 section, title = (section, heading) if len(level) == 3 else (heading, "")
         if entry and (roles.get("grade") or roles.get("task")):
             entry.points[name] = float(roles["points"])
@@ -128,6 +129,17 @@ def ungraded_page(
     return _PAGES.get_template("feedback.html").render(
         lesson=lesson, student=student, unreadable=unreadable, waiting=waiting, marks=marks
     )
+
+
+# Every student's notebook has the same text.
+@lru_cache(maxsize=512)
+def _headings(text: str) -> tuple[tuple[str, str], ...]:
+    return tuple(_HEADING.findall(_RUBRIC.sub("", text)))
+
+
+@lru_cache(maxsize=64)
+def _question_and_rubric(text: str) -> tuple[str, str]:
+    return _HEADING.sub("", _RUBRIC.sub("", text)), "\n".join(_RUBRIC.findall(text))
 
 
 def _following_the_mark(entry: Entry) -> Verdict:

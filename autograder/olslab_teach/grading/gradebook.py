@@ -25,6 +25,7 @@ _OUTCOMES = sql.Table(
 _STUDENTS, _SUBMISSIONS = api.Student.__table__, api.SubmittedAssignment.__table__
 _NOTEBOOKS, _GRADES = api.SubmittedNotebook.__table__, api.Grade.__table__
 _COMMENTS = api.Comment.__table__
+_SUBMITTED = _NOTEBOOKS.join(_SUBMISSIONS)
 LOWERED = "no answer has changed, but grading again lowered this mark"
 
 
@@ -257,7 +258,7 @@ class Sheet:
         stale = []
         for row in self._cell_rows(_COMMENTS, notebook):
             name = cells[_COMMENTS][row.cell_id]
-            self._update(_COMMENTS, row.id, **_automatic_comment(outcome, name))
+            self._change(_COMMENTS, row, _automatic_comment(outcome, name))
             if row.manual_comment and name in changed:
                 stale += [name, f"{name}_test"]
         for row in self._cell_rows(_GRADES, notebook):
@@ -274,7 +275,7 @@ class Sheet:
             if name in stale:
                 values["needs_manual_grade"] = True
                 outcome.repairs.append(f"{name}: changed since it was marked by hand")
-            self._update(_GRADES, row.id, **values)
+            self._change(_GRADES, row, values)
         if stale:
             self._update(_NOTEBOOKS, notebook, flagged=True)
 
@@ -285,7 +286,7 @@ class Sheet:
 
     def _submitted(self, only: str, *columns: Any) -> sql.Select:
         query = sql.select(_SUBMISSIONS.c.student_id, *columns)
-        query = query.select_from(_NOTEBOOKS.join(_SUBMISSIONS)).where(
+        query = query.select_from(_SUBMITTED).where(
             _NOTEBOOKS.c.notebook_id == self._id, _SUBMISSIONS.c.assignment_id == self._lesson_id
         )
         return query.where(_SUBMISSIONS.c.student_id == only) if only else query
@@ -296,6 +297,10 @@ class Sheet:
         return self._db.execute(
             table.select().where(of_cells, table.c.notebook_id == notebook)
         ).all()
+
+    def _change(self, table: sql.Table, row: Any, values: dict[str, Any]) -> None:
+        if any(getattr(row, name) != value for name, value in values.items()):
+            self._update(table, row.id, **values)
 
     def _update(self, table: sql.Table, row: str, **values: Any) -> None:
         self._db.execute(table.update().where(table.c.id == row), values)

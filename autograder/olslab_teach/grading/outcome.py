@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import Self
 
 from olslab.errors import InputError
@@ -49,7 +49,7 @@ class Outcome:
         return [doubt for doubt in self.doubts if doubt.partition(":")[0] not in settled]
 
     def to_json(self) -> str:
-        return json.dumps({"format": OUTCOME_FORMAT, **asdict(self)})
+        return json.dumps({"format": OUTCOME_FORMAT, **vars(self)})
 
     @classmethod
     def from_json(cls, text: str) -> Self:

@@ -6,7 +6,7 @@ Both are kept in the gradebook. They tell a marker's change from a newer mark gi
 import json
 import secrets
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 
 import sqlalchemy as sql
 from nbgrader.api import Gradebook
@@ -74,7 +74,7 @@ class History:
     def add(self, rows: Iterable[Snapshot]) -> None:
         """The caller commits."""
         if values := [
-            {"row_id": row.row_id, "file": row.file, "snapshot": json.dumps(asdict(row))}
+            {"row_id": row.row_id, "file": row.file, "snapshot": json.dumps(vars(row))}
             for row in rows
         ]:
             self._db.execute(_ROWS.insert(), values)

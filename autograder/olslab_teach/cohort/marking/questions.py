@@ -10,6 +10,7 @@ from olslab.errors import InputError
 from olslab.tables.columns import quoted
 from olslab_teach.cohort.marking.hand_marks import Given, HandMarks
 from olslab_teach.cohort.marking.rubrics import Rubric, parse_rubric
+from olslab_teach.cohort.marking.values import number
 from olslab_teach.cohort.results.reading import read_results
 from olslab_teach.cohort.results.student_results import State
 from olslab_teach.course import Course
@@ -69,6 +70,10 @@ class Marking:
         self.course, self.lesson = course, lesson
         self._results = read_results(course, gradebook, [lesson])[0]
         self.students = {one.person.id: one for one in self._results.results}
+        self.by_number: dict[float | None, list[str]] = {}
+        """The students, by the number that a spreadsheet makes of their id."""
+        for student in self.students:
+            self.by_number.setdefault(number(student), []).append(student)
         self.sheets = {sheet.notebook: sheet for sheet in self._results.sheets}
         self.hand = {name: HandMarks(gradebook, sheet) for name, sheet in self.sheets.items()}
         self._outcomes = {name: sheet.outcomes() for name, sheet in self.sheets.items()}

@@ -205,9 +205,11 @@ def _student(cell: str, marking: Marking) -> str:
         raise InputError("student_id is empty.")
     if not cell.isdecimal() and cell.removeprefix("'") in marking.students:
         return cell.removeprefix("'")
+    # A spreadsheet keeps such a number exactly, so no other id needs to be compared.
+    is_exact = cell.isascii() and cell.isdecimal() and 1 < len(cell) < 14
     found = [
         own
-        for own in marking.students
+        for own in (marking.by_number.get(float(cell), []) if is_exact else marking.students)
         if own.casefold() == cell.casefold() or values.could_be(cell, own)
     ]
     if len(found) > 1 and not (cell in found and cell.startswith("0")):

@@ -51,9 +51,11 @@ class People:
         """By alias, whom it was taken for and who a roster now shows it to be."""
 
     def save(self) -> None:
-        for alias, student in self._aliases.items() - self._saved.items():
-            self._db.execute(_ALIASES.delete().where(_ALIASES.c.alias == alias))
-            self._db.execute(_ALIASES.insert(), {"alias": alias, "student": student})
+        if changed := self._aliases.items() - self._saved.items():
+            rows = [{"alias": alias, "student": student} for alias, student in changed]
+            earlier = _ALIASES.delete().where(_ALIASES.c.alias == sql.bindparam("alias"))
+            self._db.execute(earlier, rows)
+            self._db.execute(_ALIASES.insert(), rows)
         self._db.commit()
         self._saved = dict(self._aliases)
 
