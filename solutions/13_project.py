@@ -455,7 +455,7 @@ first_review.checks["nonlinearity"]
 
 # %% [markdown]
 r"""
-The plot shows the two rush hours. Its horizontal axis is `hour` after scaling, so 0 is about midday. The review suggests a spline. It also suggests a square, but a spline can already take that shape. Make one change, and review again.
+The plot shows the two rush hours. The review suggests a spline. Make one change, and review again.
 """
 
 # %%
@@ -625,7 +625,7 @@ def fit_price_model(train):
 r"""
 A score within the pass mark does not yet tell you when the model fails. Give your training set and your model to `olslab.review`, and add `time="arrival_date"`. The review then also fits the early rows and predicts the later ones. That is a hard test here, because the early rows do not cover a whole year.
 
-The review can take half a minute. It accepts only linear models, so if you chose another kind, review your best linear one.
+The review can take several seconds. It accepts only linear models, so if you chose another kind, review your best linear one.
 """
 
 # %% [markdown]

@@ -189,7 +189,7 @@ def test_the_review_finds_three_things_and_one_change_removes_them():
     }
     cause = ["nonlinearity"]
     assert found == {"nonlinearity": [], "heteroscedasticity": cause, "alternatives": cause}
-    assert "a spline of 'hour' and the square" in v["first_review"].checks["nonlinearity"].fix
+    assert "Add a spline of 'hour', and review" in v["first_review"].checks["nonlinearity"].fix
     assert "sound" in [own for own in demonstrations(LESSON)[1] if isinstance(own, str)]
     options = {"cv": v["five_folds"], "scoring": "neg_mean_absolute_error"}
     before, after = (

@@ -235,3 +235,16 @@ def test_an_unfitted_pipeline_that_chooses_its_columns_later_is_given_all_of_the
     slope = model.fit(table[["x", "kind"]], table["y"])[-1].coef_[-1]
     found = review(table, "y", model=clone(model)).to_dict()["coefficients"]
     assert found["x"]["estimate"] == pytest.approx(slope)
+
+
+def test_a_scaled_feature_gets_one_curve_and_is_drawn_in_its_own_units():
+    random = np.random.default_rng(0)
+    hour = random.uniform(6, 22, 1000)
+    wait = (hour - 14) ** 2 / 8 + np.cos(hour) + random.normal(size=1000) * hour / 30
+    frame = pd.DataFrame({"hour": hour, "wait": wait})
+    checks = review(frame, "wait", model=make_pipeline(StandardScaler(), Ridge())).checks
+    assert checks["nonlinearity"].details["terms"] == [{"kind": "spline", "of": ("hour",)}]
+    for name in "nonlinearity", "heteroscedasticity":
+        (axes,) = checks[name].figure.draw().axes
+        assert axes.get_xlabel() == "hour"
+        assert np.isin(axes.collections[0].get_offsets()[:, 0], hour).all()

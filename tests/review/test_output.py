@@ -14,6 +14,7 @@ from click.testing import CliRunner
 from olslab import datasets, review
 from olslab.cli import main
 from olslab.reviewing import api
+from olslab.reviewing.figures import Drawing
 
 ROOT = Path(__file__).parents[2]
 
@@ -94,6 +95,15 @@ def test_jupyter_shows_a_review_and_a_single_check():
     alone = result.checks["outliers"]._repr_html_()
     assert alone.count("<img alt=") == 1
     assert "What changes" in alone and "Collinearity" not in alone
+
+
+@pytest.mark.parametrize("levels", [3, 30])
+def test_only_a_short_table_of_coefficients_comes_before_the_checks(levels, monkeypatch):
+    monkeypatch.setattr(Drawing, "_repr_html_", lambda _: "")
+    frame = datasets.deliveries().assign(zone=[f"zone {row % levels}" for row in range(200)])
+    html = review(frame, "minutes")._repr_html_()
+    assert html.count("zone[zone 1]</td>") == 1
+    assert (html.index("<h2>Coefficients") < html.index("hecks</h2>")) == (levels == 3)
 
 
 def test_the_terminal_gets_no_control_characters():

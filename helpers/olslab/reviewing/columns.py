@@ -51,6 +51,12 @@ class Column:
             _IDENTIFIER.fullmatch(_words(self.name)) or _SERIAL.fullmatch(_words(self.name))
         )
 
+    @property
+    def filled(self) -> Array:
+        """With the median in each gap. A pipeline may fill the gaps itself, and keep the rows."""
+        known = np.isfinite(self.values)
+        return np.where(known, self.values, np.median(self.values[known]) if known.any() else 0)
+
     def at(self, value: float) -> str:
         """A moment in words: a date speaks for itself, and a number needs the column's name."""
         return moment(value, True) if self.is_date else f"{self.name} {moment(value, False)}"

@@ -104,12 +104,15 @@ def scatter(
 def residuals(subject: Subject, along: tuple[str, Array], **options: Any) -> Picture:
     """The residuals of the model as proposed. The default `guide` is their local mean."""
     options.setdefault("guide", "mean")
+    name, x = along
+    # A pipeline keeps a column's name when it scales it, and the reader knows the table's units.
+    if (column := subject.variables.get(name)) and not column.levels:
+        x = column.filled
     # Over such a range, most points would be crowded at the left edge.
-    x = along[1]
     options["log"] = x.min() > 0 and x.max() > _LOG_RANGE * x.min() and skewness(x) > SKEWED
     values = (subject.y - subject.fitted) * subject.fit.root_weights
     label = "residual" if subject.weights is None else "weighted residual"
-    return scatter(f"Residuals against {along[0]}.", along, (label, values), **options)
+    return scatter(f"Residuals against {name}.", (name, x), (label, values), **options)
 
 
 def over_time(subject: Subject, step: float | None = None) -> Picture:

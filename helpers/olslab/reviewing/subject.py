@@ -249,10 +249,7 @@ class Subject:
         """What a term's effect is drawn against: its values, or the codes of its levels."""
         source = self.variables.get(term.name)
         if source and term.kind != "number":
-            known = np.isfinite(source.values)  # A pipeline may fill the gaps itself.
-            return np.where(
-                known, source.values, np.median(source.values[known]) if known.any() else 0
-            )
+            return source.filled
         if term.kind == "category":
             return self.X[:, term.columns] @ np.arange(1.0, len(term.columns) + 1)
         return self.X[:, term.columns[0]]

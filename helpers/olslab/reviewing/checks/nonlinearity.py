@@ -30,11 +30,7 @@ def judge(found: Nonlinearity) -> Status:
 def describe(found: Nonlinearity, subject: Subject) -> Account:
     if not found.best:
         return Account("No feature has enough different values to show a curve.")
-    sample, keep, missing = (
-        subject.sample,
-        clean_sample(subject),
-        [c.candidate for c in found.curves],
-    )
+    sample, keep, missing = subject.sample, clean_sample(subject), _to_add(found.curves)
     first, fix = (found.curves or [found.best])[0], ""
     saved = f"remove {percent(1 - 1 / (1 + found.size**2))} of the squared error"
     curved = {term.name for term in sample.terms if term.kind == "curve"}
@@ -70,6 +66,13 @@ def describe(found: Nonlinearity, subject: Subject) -> Account:
             "terms": [{"kind": own.kind, "of": own.names} for own in missing],
         },
     )
+
+
+def _to_add(curves: list[Curve]) -> list[Candidate]:
+    """A spline can take the shape of a square or a logarithm, so it stands for those too."""
+    found = [curve.candidate for curve in curves]
+    splines = {own.names for own in found if own.kind == "spline"}
+    return [own for own in found if own.kind == "spline" or own.names not in splines]
 
 
 def _in_words(candidate: Candidate, curved: set[str]) -> str:
