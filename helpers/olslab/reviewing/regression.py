@@ -259,6 +259,13 @@ def take_rows(X: Array, rows: Array | slice) -> Array:
     return X[rows] if isinstance(rows, slice) else X.T.take(np.arange(len(X))[rows], axis=1).T
 
 
+def side_by_side(*parts: Array) -> Array:
+    """`np.column_stack`, in the order of memory that `take_rows` keeps."""
+    blocks = [own[:, None] if own.ndim == 1 else own for own in parts]
+    shape = len(blocks[0]), sum(own.shape[1] for own in blocks)
+    return np.concatenate(blocks, axis=1, out=np.empty(shape, order="F"))
+
+
 def row_squares(rows: Array) -> Array:
     return np.einsum("ij,ij->i", rows, rows)
 

@@ -14,7 +14,7 @@ from olslab.arrays import Array
 from olslab.reviewing import thresholds
 from olslab.reviewing.columns import Column
 from olslab.reviewing.formulas import ModelFormula
-from olslab.reviewing.regression import LeastSquares, rms, take_rows
+from olslab.reviewing.regression import LeastSquares, rms, side_by_side, take_rows
 from olslab.reviewing.terms import Term
 
 _T = TypeVar("_T")
@@ -232,7 +232,7 @@ class Subject:
         if terms == self.terms:
             terms.append(Term(name, added, "product", frozenset()))
         names = self.names + [f"{name}[{at}]" for at in range(len(added))]
-        return self.changed(X=np.column_stack([self.X, columns]), names=names, terms=terms)
+        return self.changed(X=side_by_side(self.X, columns), names=names, terms=terms)
 
     def without(self, variables: set[str]) -> Subject:
         """Without the terms that use any of these columns of the table."""

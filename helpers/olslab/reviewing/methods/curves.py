@@ -14,6 +14,7 @@ from olslab.reviewing.regression import (
     f_test,
     project_out,
     row_squares,
+    side_by_side,
     skewness,
     standardised,
     take_rows,
@@ -77,7 +78,7 @@ def find_curves(
     candidates = list(_candidates(subject, first, keep, in_prediction))
     if not candidates:
         return [], None, 0.0
-    columns = np.concatenate([own.columns.T for own in candidates]).T
+    columns = side_by_side(*(own.columns for own in candidates))
     added = first.partial_out(columns if keep.all() else take_rows(columns, keep))
     ends = np.cumsum([own.columns.shape[1] for own in candidates])[:-1]
     fit = _Remainder(first.residuals, first.leverage, first.df)
@@ -175,8 +176,9 @@ def _products(
     }
     if len(blocks) < 2:
         return
-    Z = np.column_stack(list(blocks.values()))[keep]
-    scores = ((Z * fit.residuals[:, None]).T @ Z) ** 2 / np.maximum((Z * Z).T @ (Z * Z), _NEW)
+    Z = take_rows(side_by_side(*blocks.values()), keep)
+    squares = Z * Z
+    scores = ((Z * fit.residuals[:, None]).T @ Z) ** 2 / np.maximum(squares.T @ squares, _NEW)
     starts = np.cumsum([0, *(block.shape[1] for block in blocks.values())])[:-1]
     scores = np.maximum.reduceat(np.maximum.reduceat(scores, starts), starts, axis=1)
     names, pairs = (

@@ -10,6 +10,7 @@ from olslab.arrays import Array
 from olslab.reviewing.columns import Column, as_groups
 from olslab.reviewing.formulas import ModelFormula, plain_formula, portable, quoted, term_of
 from olslab.reviewing.methods.curves import Candidate, natural_spline
+from olslab.reviewing.regression import side_by_side
 from olslab.reviewing.subject import Subject
 from olslab.reviewing.terms import Term, find_terms
 from olslab.reviewing.wording import listed, named
@@ -185,7 +186,7 @@ def _spline(subject: Subject, term: Term, df: int) -> Step:
         )
         columns = list(range(len(rest.names), len(rest.names) + df))
         return rest.changed(
-            X=np.column_stack([rest.X, x, natural_spline(x, knots)]),
+            X=side_by_side(rest.X, x, natural_spline(x, knots)),
             names=[*rest.names, *(f"{made}[{at}]" for at in range(df))],
             terms=[*rest.terms, Term(term.name, columns, "curve", term.variables)],
             variables=own.variables,
