@@ -76,7 +76,7 @@ $(BIN)/uv: | .venv/created
 	@$(call install,$(@D)/bin/python,-r $<,--compile-bytecode)
 	@touch $@
 
-.venv/windows/built: tests/windows/build.sh .venv/installed
+.venv/windows/built: tests/windows/build.sh tests/windows/wine_corrections.py .venv/installed
 	$< $(@D)
 	@touch $@
 

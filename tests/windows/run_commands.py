@@ -1,4 +1,4 @@
-"""A simulated course, by every command, in the current folder. It runs on Linux and on Windows.
+"""A simulated course, by the commands, in the current folder. It runs on Linux and on Windows.
 
 The commands share one process, because Wine starts Python slowly. So a file that one command
 leaves open also stops a later one.
@@ -8,8 +8,9 @@ import gc
 import json
 import os
 import shutil
+import sys
 import zipfile
-from contextlib import chdir
+from contextlib import chdir, redirect_stdout
 from pathlib import Path
 
 import small_lesson as small
@@ -25,7 +26,7 @@ ROSTER = "id,name,email\n" + "".join(f"s{n},Simulé 李{n},s{n}@example.invalid\
 
 
 def run(program, *arguments, exit_code=0):
-    print("$", ascii(arguments), flush=True)
+    print("$", *(ascii(str(own)) for own in arguments), flush=True)
     try:
         program.main(list(map(str, arguments)))
     except SystemExit as end:
@@ -43,7 +44,8 @@ def download(answers):
             archive.writestr(f"{student}/Lösung.ipynb", json.dumps(notebook, ensure_ascii=False))
             archive.writestr(f"{student}/data/what?.txt", "✓")
     teach("collect", "download.zip", "--roster", "roster.csv")
-    teach("grade", "--no-sandbox", "--jobs", 1, "--seconds", 2)
+    for _ in range(2):  # The second run finds nothing new.
+        teach("grade", "--no-sandbox", "--jobs", 1, "--seconds", 2)
 
 
 def learn():
@@ -55,7 +57,7 @@ def learn():
         olslab.cli.main(["review", "表.csv", "--target", "größe", "--html", "review.html"])
     except SystemExit as end:
         assert end.code in (0, 1)
-    Path("mine.ipynb").write_text(json.dumps(solved()), encoding="utf-8")
+    Path("mine.ipynb").write_text(json.dumps(solved("00_start_here")), encoding="utf-8")
     teach("mark", "mine.ipynb", "--no-sandbox")
 
 
@@ -74,6 +76,7 @@ def instruct():
     teach("student", "excuse", "s3", LESSON)
     teach("student", "extend", "s1", LESSON, "--until", "2999-01-01T00:00:00Z")
     teach("student", "remove", "s4")
+    teach("student", "list")
     for name, student in (("marks.xlsx", "s0"), ("marks.csv", "s2")):
         teach("sheet", LESSON, "--output", name)
         fill(Path(name), {student: {"point_1": "x", "comment": "Très bien ✓"}})
@@ -81,8 +84,10 @@ def instruct():
     for _ in range(2):
         teach("export", "--output", "grades.csv", "--exercises")
         teach("export", "--output", "totals.csv", "--totals", "--emails", "emails")
+        teach("export", LESSON, "--output", "grades.xlsx", "--feedback", "feedback.zip")
         teach("report")
-    with Path("grades.csv").open("rb"):
+    # Only Windows refuses to replace an open file, so what is printed differs.
+    with Path("grades.csv").open("rb"), redirect_stdout(sys.stderr):
         teach("export", "--output", "grades.csv", "--exercises", exit_code=2 * (os.name == "nt"))
 
 
@@ -93,6 +98,5 @@ if __name__ == "__main__":
     teach("init", COURSE, "02")
     with chdir(COURSE):
         instruct()
-    teach("init", "next", "--like", COURSE)
-    teach("demo", "demo", "--students", 4)
+    teach("init", "next", LESSON, "--like", COURSE)
     COURSE.rename("course")  # Windows refuses this while a file in the folder is open.
