@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from olslab_teach.sandbox.launchers import Launcher
 
 _LONGEST_REPLY = 32 * MEGABYTE
-_WATCH_EVERY = 0.1
+_WATCH_EVERY = 0.25  # Each look reads all of the machine's processes.
 _START_SECONDS = 60
 _NO_LIMIT = (math.inf, math.inf)
 _TEXT_FIELDS = [field.name for field in fields(Reply) if field.name != "value"]
