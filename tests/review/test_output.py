@@ -121,6 +121,7 @@ def test_the_command_imports_only_what_a_summary_and_a_repair_need():
     collects, *modules = done.stderr.split()
     assert "REPAIR" in done.stdout and collects == "True"
     heavy = {"matplotlib", "statsmodels", "formulaic", "jinja2", "openpyxl", "pyarrow.parquet"}
+    heavy |= {"sklearn", "scipy.stats"}
     assert "pandas" in modules and not heavy.intersection(modules)
 
 

@@ -1,24 +1,20 @@
-"""Another kind of model that predicts clearly better. The models are scikit-learn's."""
+"""Another kind of model that predicts clearly better."""
 
-import warnings
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
-from sklearn import config_context
-from sklearn.linear_model import HuberRegressor, Ridge, RidgeCV
-from sklearn.neighbors import KNeighborsRegressor
-from sklearn.tree import DecisionTreeRegressor
 
 from olslab.arrays import Array
 from olslab.reviewing import figures, thresholds
 from olslab.reviewing.finding import Account, Rule, Skip, Status, grade, noise
+from olslab.reviewing.methods import predictors
 from olslab.reviewing.regression import LeastSquares, ratio, standardised, t_test
 from olslab.reviewing.subject import Subject
 from olslab.reviewing.wording import number, percent, sampling
 
 _OURS = "this model"
 _MOST_COLUMNS = 10
+_PENALTIES, _SPLINE_PENALTY = (0.1, 1, 10, 100), (3,)
 
 
 @dataclass(frozen=True)
@@ -54,14 +50,9 @@ def measure(subject: Subject) -> Alternatives:
     own_folds = subject.uses_folds and len(np.unique(subject.folds[rows])) == thresholds.FOLDS
     folds = subject.folds[rows] if own_folds else np.arange(len(rows)) % thresholds.FOLDS
     residuals: dict[str, Array] = {}
-    with (
-        warnings.catch_warnings(),
-        config_context(assume_finite=True, skip_parameter_validation=True),
-    ):
-        warnings.simplefilter("ignore")
-        for test in (folds == fold for fold in range(thresholds.FOLDS)):
-            for name, predicted in _predictions(X[~test], y[~test], X[test]).items():
-                residuals.setdefault(name, np.empty(len(y)))[test] = np.abs(y[test] - predicted)
+    for test in (folds == fold for fold in range(thresholds.FOLDS)):
+        for name, predicted in _predictions(X[~test], y[~test], X[test]).items():
+            residuals.setdefault(name, np.empty(len(y)))[test] = np.abs(y[test] - predicted)
     if subject.model and subject.model.refit and len(rows) == len(subject):
         own = np.abs(subject.held_out[rows])
         residuals[_OURS] = np.where(np.isfinite(own), own, residuals[_OURS])
@@ -75,15 +66,12 @@ def measure(subject: Subject) -> Alternatives:
 
 def _predictions(X: Array, y: Array, new: Array) -> dict[str, Array]:
     line = LeastSquares(X, y)
-    straight, sigma = line.predict(new), line.sigma or 1.0
+    straight, left = line.predict(new), line.residuals
     if not line.columns:
         raise Skip("The features do not vary in every fold.")
     strength = np.zeros(X.shape[1])
     strength[line.columns] = np.abs(line.slopes)
     strongest = np.argsort(-strength)[:_MOST_COLUMNS]
-
-    def on_residuals(model: Any, old: Array, other: Array) -> Array:
-        return straight + sigma * model.fit(old, line.residuals / sigma).predict(other)
 
     def curved(rows: Array) -> Array:
         Z = np.clip(rows[:, strongest], X[:, strongest].min(axis=0), X[:, strongest].max(axis=0))
@@ -92,20 +80,18 @@ def _predictions(X: Array, y: Array, new: Array) -> dict[str, Array]:
             [Z, *(np.maximum(Z - knot, 0) for knot in (-1, 0, 1)), Z[:, first] * Z[:, second]]
         )
 
-    # Huber's solver needs few steps on orthonormal columns.
-    whitened = [
-        (line.whitener[0] + own[:, line.columns] @ line.whitener[1:])[:, 1:] * len(y) ** 0.5
-        for own in (X, new)
-    ]
-    tree = DecisionTreeRegressor(max_leaf_nodes=8, min_samples_leaf=10, random_state=0)
-    neighbours = KNeighborsRegressor(min(10, len(y) // 3), algorithm="brute")
+    whitened = line.whitener[0] + new[:, line.columns] @ line.whitener[1:]
+    splines = predictors.ridge(curved(X), left, curved(new), _SPLINE_PENALTY)
+    tree = predictors.tree(X[:, strongest], left, new[:, strongest], most_leaves=8, fewest_rows=10)
     return {
         _OURS: straight,
-        "ridge": RidgeCV(alphas=np.logspace(-1, 2, 4)).fit(X, y).predict(new),
-        "Huber": on_residuals(HuberRegressor(max_iter=15, tol=1.0), *whitened),
-        "splines and interactions": on_residuals(Ridge(3.0), curved(X), curved(new)),
-        "least squares plus a tree": on_residuals(tree, X[:, strongest], new[:, strongest]),
-        "nearest neighbours": neighbours.fit(X * strength, y).predict(new * strength),
+        "ridge": predictors.ridge(X, y, new, _PENALTIES),
+        "Huber": straight + predictors.huber(line.basis, left, whitened),
+        "splines and interactions": straight + splines,
+        "least squares plus a tree": straight + tree,
+        "nearest neighbours": predictors.nearest_neighbours(
+            X * strength, y, new * strength, count=min(10, len(y) // 3)
+        ),
     }
 
 

@@ -3,11 +3,12 @@
 from dataclasses import asdict, dataclass
 
 import numpy as np
-from scipy import special, stats
+from scipy import special
 
 from olslab.arrays import Array
 from olslab.reviewing import figures, thresholds
 from olslab.reviewing.finding import Account, Rule, Status, grade, noise
+from olslab.reviewing.methods.normality import shapiro_wilk
 from olslab.reviewing.regression import ranks, skewness, standardised
 from olslab.reviewing.subject import Subject
 from olslab.reviewing.wording import number, percent
@@ -36,8 +37,7 @@ def _residuals(subject: Subject) -> Array:
 def measure(subject: Subject) -> Tails:
     z = _residuals(subject)
     outside = float(np.mean(np.abs(z) > special.ndtri(0.995)))
-    p_value = float(stats.shapiro(z).pvalue) if z.any() else 1.0
-    return Tails(skewness(z), float(np.mean(np.square(z * z))) - 3, outside, p_value)
+    return Tails(skewness(z), float(np.mean(np.square(z * z))) - 3, outside, shapiro_wilk(z))
 
 
 def judge(found: Tails) -> Status:
