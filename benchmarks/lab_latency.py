@@ -42,7 +42,7 @@ ARM = """(root, [event, selector]) => {
     }, {capture: true, once: true}));
 }"""
 
-BUTTONS = {"missed_intervals": "Draw 100", "line_up": "New line-up"}
+BUTTONS = {"missed_intervals": "Draw 100", "line_up": "New line-up", "adjustment": "New samples"}
 
 
 def measure(page, root, picture, control, keys):

@@ -1,11 +1,13 @@
 """What a learner waits for, beside `import numpy`. Run: python benchmarks/learner_speed.py"""
 
+import io
 import sys
 import tempfile
 import time
 from contextlib import redirect_stdout
 from pathlib import Path
 
+import matplotlib.pyplot as plt
 import nbformat
 from measure import best_of, command
 from nbclient import NotebookClient
@@ -37,8 +39,9 @@ def slowest_check(lesson: catalogue.Lesson) -> float:
     variables: dict[str, object] = {}
     for cell in source_notebook(lesson).cells:
         if cell.cell_type == "code" and "hidden_test" not in cell.source:
-            with redirect_stdout(None):
+            with redirect_stdout(io.StringIO()):
                 exec(cell.source, variables)
+            plt.close("all")
 
     def check(name: str) -> float:
         return best_of(1, lambda: practice.judge(practice.load(name), Namespace(variables)).html())
