@@ -525,7 +525,7 @@ A median does not show how much the foods of one category differ. A **box plot**
 `isin` makes a mask of the rows whose value is in a list. pandas adds a heading of its own, which `suptitle` replaces.
 """
 
-# %% alt="Box plots of energy for four kinds of food. Bread has a short box near 270 kcal, and cheese a tall box from 274 to 393. Candy has a short box near 375, with many points far above and below it. Biscuits are highest, near 470."
+# %% alt="Box plots of energy for bread, candy, cheese and biscuits. Candy and cheese have similar medians. The box of cheese is twice as tall, and candy has many points far from its box."
 four = ["Breads & Buns", "Candy", "Cheese", "Cookies & Biscuits"]
 chosen = distinct[distinct["category"].isin(four)]
 
