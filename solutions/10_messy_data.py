@@ -531,7 +531,7 @@ chosen = distinct[distinct["category"].isin(four)]
 
 fig, ax = plt.subplots(layout="constrained")
 chosen.boxplot("kcal", by="category", ax=ax, color="C0", grid=False)
-ax.set(xlabel="", ylabel="energy (kcal per 100 g)", title="")
+ax.set(xlabel="category", ylabel="energy (kcal per 100 g)", title="")
 fig.suptitle("Similar medians can hide different spreads")
 plt.show()
 
