@@ -12,6 +12,7 @@ from olslab.checking.answers import Answers
 from olslab.checking.forms import for_key, read_form, read_key
 from olslab.checking.values import plain, shape, show
 from olslab.checking.verdict import Verdict
+from olslab.text import counted
 from olslab_teach.spec import partial_credit
 from olslab_teach.spec.exercise import Exercise
 
@@ -110,8 +111,4 @@ class Numbers(Exercise):
 
 
 def _precision(decimals: int | None) -> str:
-    return (
-        f"to {decimals} decimal place{'s' * (decimals != 1)}"
-        if decimals
-        else "to the nearest whole number"
-    )
+    return f"to {counted(decimals, 'decimal place')}" if decimals else "to the nearest whole number"

@@ -12,7 +12,7 @@ from olslab.checking.values import plain, show
 def pack(argument: Any) -> Any:
     """JSON for an array, a DataFrame, a number, a text, or a list or dict of those."""
     if hasattr(argument, "columns"):
-        return {"frame": {name: pack(column.to_numpy()) for name, column in argument.items()}}
+        return {"frame": {name: pack(argument[name].to_numpy()) for name in argument.columns}}
     if isinstance(argument, np.ndarray):
         dtype = "str" if argument.dtype.kind == "U" else argument.dtype.name
         return {"array": argument.tolist(), "dtype": dtype}
